@@ -1,0 +1,43 @@
+"""The two ways in which a search can end without a map."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from PIL import Image
+
+from .._errors import WaveloomError, within
+from .._formats import for_suffix, image
+from .._formats.files import write_all
+from .._grid import Position
+
+
+class NoMap(WaveloomError):
+    position: Position | None = None
+    """Where nothing fitted, or where the search failed most; None if it met no dead end."""
+    neighbours: dict[str, tuple[str, ...]]
+    """The tiles that were possible on each side that took part in the clash."""
+    seed: int
+    seconds: float
+    _draw: Callable[[], Image.Image]
+
+    def image(self) -> Image.Image:
+        """The half-decided map, with the spot marked."""
+        return self._draw()
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Saves `image()` as a PNG."""
+        with within(path):
+            write_all({Path(path): for_suffix(Path(path), {".png": image.png})(self.image())})
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Crosses to another process without the search behind its picture."""
+        return type(self), self.args, {key: value for key, value in vars(self).items() if key != "_draw"}
+
+
+class Impossible(NoMap):
+    """It is proved that no map obeys the rules."""
+
+
+class GaveUp(NoMap):
+    """The budget or the time ran out. A map may still exist."""

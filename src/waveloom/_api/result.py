@@ -1,0 +1,82 @@
+"""A finished map."""
+
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from .._errors import BadInput, within
+from .._formats import WRITERS, for_suffix, image, text
+from .._formats.files import write_all
+from .._model.tiles import Tile, TileGrid, TileMap
+from .._recipe.reading import overridden
+from .._render.picture import draw, picture_size
+from .._render.stamps import stamps
+from .job import Job
+
+_ANIMATION = ".gif"
+
+
+class Result:
+    """A map that obeys its rules."""
+
+    grid: TileGrid
+    """Indices into `tiles`, indexed [y, x] or [z, y, x]."""
+    tiles: tuple[Tile, ...]
+    seed: int
+    seconds: float
+    """Spent on solving alone."""
+
+    def __init__(self, _grid: TileGrid, _job: Job, _seconds: float, _decisions: int) -> None:
+        self.grid, self.tiles, self.seed, self.seconds = _grid, _job.problem.rules.tiles, _job.seed, _seconds
+        self._job, self._decisions = _job, _decisions
+
+    @property
+    def names(self) -> NDArray[np.str_]:
+        """The grid as tile names. A turned tile's name is followed by a space and its orientation."""
+        return np.array([str(tile) for tile in self.tiles])[self.grid]
+
+    def image(self, *, scale: int | None = None) -> Image.Image:
+        return draw(self.grid, stamps(self.tiles), self._tilemap(scale).scale)
+
+    def save(self, *paths: str | os.PathLike[str], scale: int | None = None) -> None:
+        """Writes each file in the format that its suffix names. If one cannot be made, none is changed."""
+        tilemap, contents = self._tilemap(scale), {}
+        writers: dict[str, Callable[[TileMap], bytes]] = {**WRITERS, _ANIMATION: self._animation}
+        for path in map(Path, paths):
+            with within(path):
+                contents[path] = for_suffix(path, writers)(tilemap)
+        write_all(contents)
+
+    def __str__(self) -> str:
+        return text.write(self._tilemap()).decode().removesuffix("\n")
+
+    def __repr__(self) -> str:
+        return f"<Result {self._job.problem.sites}, seed {self.seed}>"
+
+    def _repr_png_(self) -> bytes:
+        return image.png(self.image())
+
+    def _tilemap(self, scale: int | None = None) -> TileMap:
+        return TileMap(self.tiles, self.grid, self.seed, overridden(self._job.recipe, {"scale": scale}).scale)
+
+    def _animation(self, tilemap: TileMap) -> bytes:
+        return image.animation(self._job.frames(self._decisions, tilemap.scale))
+
+
+def check_outputs(job: Job, paths: Sequence[Path]) -> None:
+    """Refuses, before any solving, what could not be saved after it or would replace an input."""
+    files = [*job.recipe.source, *(tile.art for tile in job.recipe.tiles.values())]
+    inputs = {file.resolve() for file in files if isinstance(file, Path)}
+    for path in paths:
+        with within(path):
+            for_suffix(path, dict.fromkeys([*WRITERS, _ANIMATION]))
+            if path.resolve() in inputs:
+                raise BadInput("the map is made from this file. Save it under another name.")
+            if path.is_dir():
+                raise BadInput("it is a folder. Give a file's name.")
+            if path.suffix.lower() in image.SUFFIXES:
+                picture_size(job.problem.sites.shape, stamps(job.problem.rules.tiles), job.recipe.scale)

@@ -1,0 +1,92 @@
+"""Making a map, at once or step by step."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from .._errors import BadInput
+from .._model.check import rule_violations
+from .._solve.explain import explain
+from .._solve.search import Status
+from .._solve.snapshot import snapshot
+from .failures import GaveUp, Impossible, NoMap
+from .job import Job, marked_picture, picture
+from .model import Model, Source, configured
+from .result import Result
+
+
+class Run:
+    """One search for a map, which can be stepped and looked into. Takes what `generate` takes."""
+
+    def __init__(self, model: Model | Source, /, **options: Any) -> None:
+        self._job = Job(configured(model, options))
+        self._search = self._job.search()
+
+    @property
+    def seed(self) -> int:
+        return self._job.seed
+
+    @property
+    def status(self) -> Status:
+        return self._search.status
+
+    @property
+    def progress(self) -> float:
+        """The share of the map that is decided. Repairs lower it, and only a finished map has 1."""
+        return self._search.decided
+
+    def step(self, count: int = 1) -> bool:
+        """Observes, collapses and propagates, that many times. Returns whether there is more to do."""
+        if count < 0:
+            raise BadInput(f"count is {count}, but a run cannot go back. Give 0 or more.")
+        self._search.advance(count)
+        return self.status == "running"
+
+    def options(self) -> NDArray[np.float64]:
+        """Each tile's odds in each cell, indexed [y, x, tile]. A tile with odds of 0 is ruled out."""
+        self.step(0)
+        state = snapshot(self._search)
+        return state.odds[state.grid]
+
+    def entropy(self) -> NDArray[np.float64]:
+        """The Shannon entropy of each cell's patterns in bits, indexed [y, x]. A decided cell has 0."""
+        self.step(0)
+        state = snapshot(self._search)
+        return state.entropy[state.grid]
+
+    def image(self) -> Image.Image:
+        """The map so far. An undecided cell shows a blend of its options."""
+        self.step(0)
+        return picture(self._search, self._job.recipe.scale)
+
+    def finish(self, progress: Callable[[float], object] | None = None) -> Result:
+        """Runs to the end, calling `progress` now and then. Raises `Impossible` or `GaveUp` if there is no map."""
+        search = self._search
+        search.advance(report=progress)
+        if search.status != "solved":
+            raise self._failure()
+        grid, problem = search.tiles(), search.problem
+        for violation in rule_violations(problem.rules, grid, problem.sites.wraps):
+            raise AssertionError(f"Waveloom made a wrong map, which is a fault in Waveloom: {violation}")
+        return Result(grid, self._job, search.seconds, int(search.state.progress.decisions))
+
+    def _failure(self) -> NoMap:
+        search, scale = self._search, self._job.recipe.scale
+        why = explain(search)
+        failure = (Impossible if search.status == "impossible" else GaveUp)(why.message)
+        failure.position, failure.neighbours = why.position, why.neighbours
+        failure.seed, failure.seconds = self.seed, search.seconds
+        failure._draw = lambda: marked_picture(search, scale, why.position)
+        return failure
+
+
+def generate(model: Model | Source, /, **options: Any) -> Result:
+    """Makes a map from a model, or from anything that `load` takes.
+
+    The options are a recipe's keys, such as `size`, `periodic` and `seed`. Raises `BadInput`,
+    `Impossible` or `GaveUp`.
+    """
+    return Run(model, **options).finish()

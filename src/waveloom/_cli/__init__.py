@@ -1,0 +1,130 @@
+"""The command line. Each command imports its work when it runs, so that `--help` is quick."""
+
+import io
+import logging
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from .._errors import BadInput
+from . import options
+from .exits import BAD_INPUT
+
+app = typer.Typer(
+    help="Wave Function Collapse for people who make games.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _recipe_keys(context: typer.Context, *others: str) -> dict[str, Any]:
+    return {key: value for key, value in context.params.items() if key not in ("source", "json", *others)}
+
+
+@app.command()
+def generate(
+    context: typer.Context,
+    source: options.Source,
+    out: Annotated[
+        list[str] | None,
+        typer.Option("-o", "--out", help="A .png, .txt, .csv, .json, .npy or .gif; may repeat. {seed} is replaced."),
+    ] = None,
+    explain: Annotated[str | None, typer.Option(help="If there is no map, save a .png of where it failed.")] = None,
+    json: options.Json = False,
+    workers: options.Workers = None,
+    size: options.Size = None,
+    periodic: options.Periodic = None,
+    seed: options.Seed = None,
+    count: options.Count = None,
+    scale: options.Scale = None,
+    model: options.Model = None,
+    n: options.N = None,
+    symmetry: options.Symmetry = None,
+    periodic_input: options.PeriodicInput = None,
+    ground: options.Ground = None,
+    subset: options.Subset = None,
+    colors: options.Colors = None,
+    order: options.Order = None,
+    noise: options.Noise = None,
+    rarity: options.Rarity = None,
+    recovery: options.Recovery = None,
+    budget: options.Budget = None,
+    timeout: options.Timeout = None,
+) -> None:
+    """Make a map. With no -o, show it here."""
+    from .generate import generate_maps
+
+    keys = _recipe_keys(context, "out", "explain", "workers")
+    raise typer.Exit(generate_maps(source, keys, out or [], explain, json, workers))
+
+
+@app.command()
+def check(
+    context: typer.Context,
+    source: options.Source,
+    map: Annotated[Path, typer.Argument(help="The map to judge.", show_default=False)],
+    json: options.Json = False,
+    periodic: options.Periodic = None,
+    scale: options.Scale = None,
+    model: options.Model = None,
+    n: options.N = None,
+    symmetry: options.Symmetry = None,
+    periodic_input: options.PeriodicInput = None,
+    ground: options.Ground = None,
+    subset: options.Subset = None,
+    colors: options.Colors = None,
+) -> None:
+    """Judge a map against a model, and list each violation with its position."""
+    from .check import check_map
+
+    raise typer.Exit(check_map(source, _recipe_keys(context, "map"), map, json))
+
+
+@app.command()
+def batch(
+    jobs: Annotated[Path, typer.Argument(help="A job list such as samples.xml.", show_default=False)],
+    out: Annotated[Path, typer.Option("-o", "--out", help="The folder for the pictures.", show_default=False)],
+    json: options.Json = False,
+    workers: options.Workers = None,
+    seed: options.Seed = None,
+    timeout: options.Timeout = None,
+) -> None:
+    """Run a job list in the XML of mxgmn's WaveFunctionCollapse."""
+    from .batch import run_jobs
+
+    raise typer.Exit(run_jobs(jobs, out, seed, timeout, json, workers))
+
+
+@app.command()
+def examples(
+    name: Annotated[str | None, typer.Argument(help="The example to copy.", show_default=False)] = None,
+    out: Annotated[
+        Path | None, typer.Option("-o", "--out", help="The folder to copy it to; NAME unless given.")
+    ] = None,
+) -> None:
+    """List the built-in examples, or copy one out to edit."""
+    from .._recipe import examples as built_in
+
+    if name:
+        print(f"Copied. Edit it, then run: waveloom generate {built_in.copy_example(name, out or Path(name))}")
+    else:
+        for name, recipe in built_in.examples().items():
+            print(f"{name:12} {built_in.description(recipe)}")
+
+
+def main() -> None:
+    logging.basicConfig(format="%(message)s")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    try:
+        app()
+    except BadInput as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(BAD_INPUT)
+    except MemoryError:
+        print("error: there is not enough memory. Use a smaller --size or a smaller sample.", file=sys.stderr)
+        sys.exit(BAD_INPUT)

@@ -1,0 +1,3 @@
+"""Exit codes."""
+
+SUCCESS, VIOLATIONS, BAD_INPUT, IMPOSSIBLE, GAVE_UP = range(5)

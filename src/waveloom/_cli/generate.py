@@ -1,0 +1,75 @@
+"""`waveloom generate`"""
+
+import functools
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .._api.failures import NoMap
+from .._api.job import Job
+from .._api.model import Model, load
+from .._api.result import Result, check_outputs
+from .._api.run import Run
+from .._errors import BadInput, listing
+from .._model.names import legend
+from .tasks import Outcome, Report, run_tasks
+
+
+def generate_maps(
+    sources: Sequence[str],
+    keys: Mapping[str, Any],
+    outs: Sequence[str],
+    explain: str | None,
+    as_json: bool,
+    workers: int | None,
+) -> int:
+    model = load(sources, **keys)
+    job, count = Job(model), model._recipe.count
+    names = [*outs, explain] if explain else outs
+    for name in names:
+        if count > 1 and "{seed}" not in name:
+            raise BadInput(f"{name}: {count} maps would get this one name. Put {{seed}} in it.")
+    if explain and Path(explain).suffix.lower() != ".png":
+        raise BadInput(f"{explain}: an explanation is a picture. Give a .png.")
+    seeds = range(job.seed, job.seed + count)
+    check_outputs(job, [_named(name, seed) for name in names for seed in seeds[:1024]])
+    tasks = (functools.partial(_make, model, seed, outs, explain) for seed in seeds)
+    return run_tasks(tasks, count, as_json, workers)
+
+
+def _named(pattern: str, seed: int) -> Path:
+    return Path(pattern.replace("{seed}", str(seed)))
+
+
+def _make(model: Model, seed: int, outs: Sequence[str], explain: str | None, report: Report) -> Outcome:
+    try:
+        result = Run(model, seed=seed).finish(report)
+    except NoMap as failure:
+        if explain:
+            failure.save(_named(explain, seed))
+        return Outcome.of_failure(failure, model)
+    paths = [_named(out, seed) for out in outs]
+    result.save(*paths)
+    wrote = f"Wrote {listing(paths)}" if paths else "Solved"
+    message = f"{wrote} (seed {seed}, {model.patterns:,} patterns, {result.seconds * 1000:,.0f} ms)."
+    as_text = any(path.suffix.lower() == ".txt" for path in paths) or not (paths or sys.stdout.isatty())
+    if as_text and (meanings := legend(result.tiles, np.unique(result.grid).tolist())):
+        message += f"\nIn the text, {meanings}."
+    outcome = Outcome.of("solved", model, seed, result.seconds, message, files=list(map(str, paths)))
+    return outcome if paths else outcome._replace(show=functools.partial(_show, result))
+
+
+def _show(result: Result) -> None:
+    from rich.console import Console
+    from rich.segment import Segments
+
+    from .._render.terminal import coloured
+
+    console = Console()
+    if console.color_system and not console.no_color:
+        console.print(Segments(coloured(result._tilemap(), console.width)), end="")
+    else:
+        print(result)

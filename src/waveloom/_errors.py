@@ -1,0 +1,44 @@
+"""The errors that every layer may raise, and the wording they share."""
+
+import contextlib
+import difflib
+from collections.abc import Iterable, Iterator, Sequence
+
+
+class WaveloomError(Exception):
+    """The base of every error that Waveloom raises on purpose."""
+
+
+class BadInput(WaveloomError, ValueError):
+    """A file or an option cannot be used. The message names the place, the cause and the remedy."""
+
+
+@contextlib.contextmanager
+def within(place: object) -> Iterator[None]:
+    """Puts a file or a key in front of any complaint about it."""
+    try:
+        yield
+    except BadInput as error:
+        if not place or str(error).startswith(f"{place}:"):
+            raise
+        raise BadInput(f"{place}: {error}") from None
+    except OSError as error:
+        raise BadInput(f"{place}: {error.strerror or error}. Check the path and its permissions.") from None
+
+
+def listing(items: Sequence[object], most: int = 6, last: str = "and") -> str:
+    """'a, b and c', or 'a, b and 7 more'."""
+    words = [str(item) for item in items[:most]] + [f"{len(items) - most} more"] * (len(items) > most)
+    return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> BadInput:
+    """An error for a mistyped name, with the nearest right ones."""
+    names = list(dict.fromkeys(known))
+    if near := difflib.get_close_matches(name, names):
+        advice = f"Did you mean {listing([repr(name) for name in near], last='or')}?"
+    elif names:
+        advice = f"Choose from {listing([repr(name) for name in names], most=20, last='or')}."
+    else:
+        advice = "There are none to choose from."
+    return BadInput(f"unknown {kind} {name!r}. {advice}")

@@ -1,0 +1,49 @@
+"""NumPy arrays and .npy files: each value is a tile, unless the array is a picture."""
+
+import io
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._errors import BadInput
+from .._model.tiles import Sample, Tile, TileMap
+from .files import checked
+from .image import sample_of_pixels
+
+
+def sample_of_array(array: NDArray[Any]) -> Sample:
+    if array.ndim not in (2, 3) or not array.size:
+        raise BadInput(f"its shape is {array.shape}. Give a 2D or 3D array with at least one cell.")
+    if array.ndim == 3 and array.dtype == np.uint8 and array.shape[2] in (3, 4):
+        return sample_of_pixels(np.pad(array, [(0, 0), (0, 0), (0, 4 - array.shape[2])], constant_values=255))
+    if array.dtype.kind == "f" and np.isfinite(array).all() and (array == np.rint(array)).all():
+        return Sample(array, lambda value: Tile(str(int(value))))
+    if array.dtype.kind not in "biuU":
+        raise BadInput(f"its {array.dtype} values cannot be tiles. Give whole numbers or strings.")
+    return Sample(array.astype(np.uint8) if array.dtype == bool else array)
+
+
+def read(path: Path, most_cells: int) -> Sample:
+    checked(path)
+    try:
+        array = np.lib.format.open_memmap(path, mode="r")
+    except Exception as error:  # a damaged header fails in the parser of Python literals, in many ways
+        raise BadInput(f"it is not a readable .npy file ({error}). Save it again with numpy.save.") from None
+    return sample_of_array(np.array(array))
+
+
+def spell(tiles: Sequence[Tile]) -> list[str]:
+    """Numbers stay themselves. Other tiles are saved as their indices."""
+    if all(re.fullmatch(r"0|-?[1-9][0-9]{0,17}", str(tile)) for tile in tiles):
+        return [str(tile) for tile in tiles]
+    return [str(number) for number in range(len(tiles))]
+
+
+def write(tilemap: TileMap) -> bytes:
+    file = io.BytesIO()
+    np.save(file, np.array(spell(tilemap.tiles)).astype(np.int64)[tilemap.grid])
+    return file.getvalue()

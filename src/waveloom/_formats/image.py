@@ -1,0 +1,126 @@
+"""Pictures: each colour is a tile."""
+
+import io
+import warnings
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageOps
+
+from .._errors import BadInput
+from .._model.limits import MAX_PIXELS
+from .._model.tiles import Pixels, Sample, Tile, TileGrid, TileMap
+from .._render.picture import draw
+from .._render.stamps import stamps
+from .files import checked
+
+SUFFIXES = (".png", ".gif", ".bmp", ".jpg", ".jpeg", ".webp", ".tga", ".tif", ".tiff")
+_KINDS = ("PNG", "GIF", "BMP", "JPEG", "WEBP", "TGA", "TIFF")
+_FRAME_MS, _LAST_FRAME_MS = 60, 2000
+
+
+def _open(path: Path) -> Image.Image:
+    checked(path)
+    try:
+        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_KINDS) as image:
+            if image.width * image.height > MAX_PIXELS:
+                raise Image.DecompressionBombError
+            return ImageOps.exif_transpose(image)
+    except Image.DecompressionBombError:
+        raise BadInput(f"it has more than the limit of {MAX_PIXELS:,} pixels. Scale it down.") from None
+    except (OSError, SyntaxError, ValueError) as error:
+        raise BadInput(f"it is damaged or not a picture ({error}). Save it again as a PNG.") from None
+
+
+def _is_deep_grey(image: Image.Image) -> bool:
+    return image.mode.startswith("I")
+
+
+def _pixels(image: Image.Image) -> Pixels:
+    if _is_deep_grey(image):  # Pillow would clip it
+        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+    pixels = np.array(image.convert("RGBA"))
+    pixels[pixels[..., 3] == 0] = 0
+    return pixels
+
+
+def read_pixels(path: Path) -> Pixels:
+    return _pixels(_open(path))
+
+
+def read(path: Path, most_cells: int) -> Sample:
+    image = _open(path)
+    if _is_deep_grey(image):
+        return Sample(np.asarray(image), _deep_grey_tile, is_image=True)
+    return sample_of_pixels(_pixels(image))
+
+
+def sample_of_pixels(pixels: Pixels) -> Sample:
+    colours = np.ascontiguousarray(pixels).view(">u4")[..., 0] * (pixels[..., 3] > 0)
+    return Sample(colours, _colour_tile, is_image=True)
+
+
+def _colour_tile(colour: int) -> Tile:
+    channels = int(colour).to_bytes(4)
+    name = (channels[:3] if channels[3] == 255 else channels).hex()
+    return Tile(f"#{name}", art=np.array([[list(channels)]], np.uint8))
+
+
+def _deep_grey_tile(grey: int) -> Tile:
+    """Greys that eight bits cannot tell apart get names with sixteen."""
+    tile = _colour_tile((int(grey) >> 8 & 255) * 0x01010100 + 255)
+    return tile if grey % 257 == 0 else replace(tile, name="#" + f"{grey:04x}" * 3)
+
+
+def with_fewer_colours(samples: Sequence[Sample], colours: int) -> list[Sample]:
+    """All samples share one palette. Transparency becomes all or nothing, and counts as a colour."""
+    labels = [np.asarray(sample.labels, np.uint32).ravel() for sample in samples]
+    for index, sample in enumerate(samples):
+        if sample.tile_of is _deep_grey_tile:
+            labels[index] = (labels[index] >> 8) * 0x01010100 + 255
+    pixels = np.concatenate(labels).astype(">u4").view(np.uint8).reshape(-1, 4)
+    if len(np.unique(pixels.view(np.uint32))) > colours:
+        solid = pixels[:, 3] >= 128
+        pixels[~solid] = 0
+        if solid.any():
+            reduced = Image.fromarray(pixels[None, solid, :3]).quantize(max(1, colours - (not solid.all())))
+            pixels[solid] = np.asarray(reduced.convert("RGBA"))[0]
+    parts = np.split(pixels, np.cumsum([len(part) for part in labels[:-1]]))
+    return [
+        replace(sample_of_pixels(part.reshape(*sample.labels.shape, 4)), origin=sample.origin)
+        for sample, part in zip(samples, parts, strict=True)
+    ]
+
+
+def recognise(pixels: Pixels, tiles: Sequence[Tile], scale: int) -> TileGrid:
+    """The tiles that a picture of a map shows, with -1 where it shows none of them."""
+    art = stamps(tiles)
+    height, width = art.shape[1] * scale, art.shape[2] * scale
+    if pixels.shape[0] % height or pixels.shape[1] % width:
+        raise BadInput(f"it is not a whole number of {width}x{height} tiles. Give the --scale that it was saved with.")
+    numbers: dict[bytes, int] = {}
+    for number, stamp in enumerate(art.repeat(scale, axis=1).repeat(scale, axis=2)):
+        if (first := numbers.setdefault(stamp.tobytes(), number)) != number:
+            raise BadInput(f"{str(tiles[first])!r} and {str(tiles[number])!r} look alike. Use the map as .json.")
+    blocks = pixels.reshape(-1, height, pixels.shape[1] // width, width, 4).swapaxes(1, 2)
+    flat = np.ascontiguousarray(blocks).reshape(*blocks.shape[:2], -1)
+    distinct, which = np.unique(flat.view(f"V{flat.shape[2]}")[..., 0], return_inverse=True)
+    return np.array([numbers.get(block.tobytes(), -1) for block in distinct], np.int32)[which]
+
+
+def png(picture: Image.Image) -> bytes:
+    file = io.BytesIO()
+    picture.save(file, "PNG")
+    return file.getvalue()
+
+
+def write(tilemap: TileMap) -> bytes:
+    return png(draw(tilemap.grid, stamps(tilemap.tiles), tilemap.scale))
+
+
+def animation(frames: Sequence[Image.Image]) -> bytes:
+    file, durations = io.BytesIO(), [_FRAME_MS] * (len(frames) - 1) + [_LAST_FRAME_MS]
+    frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0, disposal=2)
+    return file.getvalue()

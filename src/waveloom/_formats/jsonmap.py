@@ -1,0 +1,57 @@
+"""Waveloom's own JSON map."""
+
+import json
+import math
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt
+
+from .._errors import BadInput
+from .._model.tiles import Sample, Tile, TileMap
+from .._validation import validated
+from .files import read_text
+
+VERSION = 1
+
+
+class _SavedTile(BaseModel, defer_build=True):
+    name: str
+    orientation: int = Field(0, ge=0, le=7)
+
+
+class _SavedMap(BaseModel, defer_build=True):
+    format: Literal["waveloom-map"]
+    version: PositiveInt
+    size: list[PositiveInt] = Field(min_length=2, max_length=3)
+    tiles: list[_SavedTile]
+    grid: list[NonNegativeInt]
+
+
+def read(path: Path, most_cells: int) -> Sample:
+    try:
+        document = json.loads(read_text(path))
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise BadInput(f"it is not valid JSON ({error}). Save the map again.") from None
+    saved = validated(_SavedMap, document)
+    if saved.version > VERSION:
+        raise BadInput(f"it has format version {saved.version}, and this release reads {VERSION}. Upgrade Waveloom.")
+    if len(saved.grid) != math.prod(saved.size):
+        raise BadInput(f"grid has {len(saved.grid):,} entries, but size is {saved.size}. Give one for each cell.")
+    if max(saved.grid) >= len(saved.tiles):
+        raise BadInput(f"grid holds {max(saved.grid)}, but there are {len(saved.tiles)} tiles, counted from 0.")
+    tiles = [Tile(tile.name, tile.orientation) for tile in saved.tiles]
+    return Sample(np.reshape(saved.grid, saved.size[::-1]), tiles.__getitem__)
+
+
+def write(tilemap: TileMap) -> bytes:
+    document = {
+        "format": "waveloom-map",
+        "version": VERSION,
+        "size": tilemap.grid.shape[::-1],
+        "seed": tilemap.seed,
+        "tiles": [{"name": tile.name, "orientation": tile.orientation} for tile in tilemap.tiles],
+        "grid": tilemap.grid.ravel().tolist(),
+    }
+    return json.dumps(document, ensure_ascii=False, separators=(",", ":")).encode() + b"\n"

@@ -1,0 +1,137 @@
+"""The XML tile sets and job lists of mxgmn's WaveFunctionCollapse."""
+
+import logging
+import math
+from pathlib import Path
+from typing import Any, Literal
+from xml.etree import ElementTree
+
+from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt
+
+from .._errors import BadInput, unknown, within
+from .._model.limits import MAX_DOCUMENT_BYTES
+from .._model.tiles import Pixels, TileMap
+from .._model.tileset import SHAPES, Declared, Pair, TileSet
+from .._validation import validated
+from .files import checked
+from .image import read_pixels
+from .rows import rows_of
+
+
+def _parse(path: Path) -> ElementTree.Element:
+    content = checked(path, MAX_DOCUMENT_BYTES).read_bytes()
+    try:
+        return ElementTree.fromstring(content)
+    except (ElementTree.ParseError, LookupError, ValueError) as error:
+        raise BadInput(f"it is not valid XML ({error}). Mend it there, or save it again.") from None
+
+
+def _attribute(element: ElementTree.Element, name: str) -> str:
+    if name not in element.attrib:
+        raise BadInput(f'a <{element.tag}> has no {name}. Add {name}="..." to it.')
+    return element.attrib[name]
+
+
+def read_tileset(path: Path) -> TileSet:
+    root = _parse(path)
+    entries = root.findall("tiles/tile")
+    if not entries:
+        advice = "Run a job list with `waveloom batch`." if root.tag == "samples" else "List the tiles there."
+        raise BadInput(f"it has no <tile> inside <tiles>. {advice}")
+    folder = path.with_suffix("") if path.with_suffix("").is_dir() else path.parent
+    unique = root.get("unique", "").lower() in ("true", "1")
+    has_art = any(_art_path(folder, _attribute(entry, "name"), 0, unique).exists() for entry in entries)
+    if not has_art:
+        logging.getLogger("waveloom").warning("%s: no tile images are in %s.", path, path.with_suffix(""))
+    return TileSet(
+        tiles=[_declared(entry, folder if has_art else None, unique) for entry in entries],
+        pairs=[
+            Pair(_attribute(pair, "left"), _attribute(pair, "right")) for pair in root.findall("neighbors/neighbor")
+        ],
+        subsets={
+            _attribute(subset, "name"): [_attribute(tile, "name") for tile in subset.findall("tile")]
+            for subset in root.findall("subsets/subset")
+        },
+    )
+
+
+def _declared(entry: ElementTree.Element, folder: Path | None, unique: bool) -> Declared:
+    name, shape = _attribute(entry, "name"), entry.get("symmetry", "X")
+    with within(f"tile {name!r}"):
+        if shape not in SHAPES:
+            raise unknown("symmetry", shape, SHAPES)
+        variants = 8 // len(SHAPES[shape])
+        art = {} if folder is None else _art(folder, name, variants if unique else 1, unique)
+        return Declared(name, _weight(entry.get("weight", "1")) * variants, art=art, shape=shape)
+
+
+def _weight(text: str) -> float:
+    try:
+        weight = float(text)
+    except ValueError:
+        weight = math.nan
+    if not 0 <= weight <= 1e12:
+        raise BadInput(f"weight {text!r} cannot be used. Give a number from 0 to 1e12, such as 0.5.")
+    return weight
+
+
+def _art_path(folder: Path, name: str, orientation: int, unique: bool) -> Path:
+    return folder / (f"{name} {orientation}.png" if unique else f"{name}.png")
+
+
+def _art(folder: Path, name: str, count: int, unique: bool) -> dict[int, Pixels]:
+    art = {}
+    for orientation in range(count):
+        with within(path := _art_path(folder, name, orientation, unique)):
+            art[orientation] = read_pixels(path)
+    return art
+
+
+class Job(BaseModel, defer_build=True):
+    """One line of a job list. Attributes that mxgmn's program ignores are ignored here too."""
+
+    kind: Literal["overlapping", "simpletiled"]
+    name: str
+    n: int = Field(3, alias="N")
+    size: PositiveInt | None = None
+    width: PositiveInt | None = None
+    height: PositiveInt | None = None
+    symmetry: int = 8
+    periodic: bool = False
+    periodic_input: bool = Field(True, alias="periodicInput")
+    ground: bool = False
+    heuristic: Literal["Entropy", "MRV", "Scanline"] = "Entropy"
+    subset: str | None = None
+    screenshots: NonNegativeInt = 2
+    seed: NonNegativeInt | None = None
+    limit: int = -1  # decisions, after which the half-decided picture is saved
+    black_background: bool = Field(False, alias="blackBackground")
+    text_output: bool = Field(False, alias="textOutput")
+
+    def source(self, folder: Path) -> Path:
+        place, suffix = ("samples", ".png") if self.kind == "overlapping" else ("tilesets", ".xml")
+        return folder / place / (self.name + suffix)
+
+    def options(self) -> dict[str, Any]:
+        """In Waveloom's words."""
+        side = self.size or (48 if self.kind == "overlapping" else 24)
+        order = {"Entropy": "auto", "MRV": "fewest", "Scanline": "scanline"}[self.heuristic]
+        keys = {"n", "symmetry", "periodic_input", "ground"} if self.kind == "overlapping" else {"subset"}
+        size = (self.width or side, self.height or side)
+        return self.model_dump(include=keys | {"periodic"}) | {"size": size, "order": order}
+
+
+def read_jobs(path: Path) -> list[Job]:
+    jobs = []
+    for number, element in enumerate(_parse(path), 1):
+        with within(f"job {number}"):
+            jobs.append(validated(Job, element.attrib | {"kind": element.tag}))
+    if not jobs:
+        raise BadInput("it lists no jobs. Add an <overlapping> or a <simpletiled> element.")
+    return jobs
+
+
+def text_output(tilemap: TileMap) -> bytes:
+    """What a job's `textOutput` writes."""
+    names = [f"{tile.name} {tile.orientation}, " for tile in tilemap.tiles]
+    return "".join("".join(row) + "\n" for row in rows_of(tilemap.grid, names)).encode()

@@ -1,0 +1,47 @@
+"""Rows of names, as text and CSV files hold them. A blank line separates the layers of a 3D map."""
+
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+
+from .._errors import BadInput
+from .._model.tiles import Sample, Tile, TileGrid
+
+
+def sample_of_rows(rows: Iterable[tuple[int, Sequence[str]]], advice: str, most_cells: int) -> Sample:
+    """From each row with its line number."""
+    numbers: dict[str, int] = {}
+    layers: list[list[TileGrid]] = []
+    first_lines, cells = [], 0
+    for filled, group in itertools.groupby(rows, key=lambda row: bool(row[1])):
+        if not filled:
+            continue
+        layers.append([])
+        for line, names in group:
+            first_lines += [line] * (not layers[-1])
+            if layers[0] and len(names) != len(layers[0][0]):
+                raise BadInput(
+                    f"line {line} has {len(names)} tiles, but line {first_lines[0]} has {len(layers[0][0])}. {advice}"
+                )
+            if (cells := cells + len(names)) > most_cells:
+                raise BadInput(f"it has more than the limit of {most_cells:,} cells. Crop it.")
+            layers[-1].append(np.array([numbers.setdefault(name, len(numbers)) for name in names], np.int32))
+    if not layers:
+        raise BadInput("it is empty. Draw a few rows of tiles in it.")
+    for line, layer in zip(first_lines[1:], layers[1:], strict=True):
+        if len(layer) != len(layers[0]) or len(layer) == 1:
+            raise BadInput(
+                f"line {line - 1} is blank, which begins a new layer of a 3D map, but the layers have "
+                f"{len(layers[0])} and {len(layer)} rows. Remove the line, or give all layers one height over 1."
+            )
+    known = list(numbers)
+    return Sample(np.array(layers if len(layers) > 1 else layers[0]), lambda number: Tile(known[number]))
+
+
+def rows_of(grid: TileGrid, names: Sequence[str]) -> Iterator[list[str]]:
+    lookup = np.array(names, object)
+    for number, layer in enumerate(grid.reshape(-1, *grid.shape[-2:])):
+        if number:
+            yield []
+        yield from (lookup[row].tolist() for row in layer)

@@ -1,0 +1,6 @@
+"""Who neighbours whom, and how things turn."""
+
+from .orientation import AS_DRAWN, ORIENTATIONS, Orientation
+from .topology import Grid, Position, side_names
+
+__all__ = ["AS_DRAWN", "ORIENTATIONS", "Grid", "Orientation", "Position", "side_names"]

@@ -1,0 +1,44 @@
+"""The eight turns and mirrors of a square. In 3D they turn about z."""
+
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Item = TypeVar("Item", bound=np.generic)
+
+
+class Orientation(NamedTuple):
+    turns: int  # quarter turns anticlockwise
+    mirrored: bool  # left to right, after turning
+
+    @classmethod
+    def numbered(cls, number: int) -> "Orientation":
+        return cls(number % 4, number >= 4)
+
+    @property
+    def number(self) -> int:
+        """As saved maps write it."""
+        return self.turns + 4 * self.mirrored
+
+    def then(self, second: "Orientation") -> "Orientation":
+        turns = self.turns - second.turns if self.mirrored else self.turns + second.turns
+        return Orientation(turns % 4, self.mirrored != second.mirrored)
+
+    def of_array(self, array: NDArray[Item], y_axis: int = -2) -> NDArray[Item]:
+        """Turns an array whose x axis follows its y axis."""
+        turned = np.rot90(array, self.turns, (y_axis, y_axis + 1))
+        return np.flip(turned, y_axis + 1) if self.mirrored else turned
+
+    def of_direction(self, direction: int) -> int:
+        if direction >= 4:
+            return direction
+        anticlockwise = (0, 3, 1, 2)  # left, down, right, up
+        turned = anticlockwise[(anticlockwise.index(direction) + self.turns) % 4]
+        return turned ^ 1 if self.mirrored and turned < 2 else turned
+
+
+AS_DRAWN = Orientation(0, False)
+
+# `symmetry = k` means the first k of these.
+ORIENTATIONS = tuple(Orientation(turns, mirrored) for turns in range(4) for mirrored in (False, True))

@@ -1,0 +1,1 @@
+"""All compiled code. It knows integers and arrays, and nothing of tiles or files."""

@@ -1,0 +1,10 @@
+"""How large things may be. docs/reference.md states the same figures."""
+
+MAX_TILES = 4096
+MAX_PATTERNS = 32768
+MAX_N = 8
+MAX_SAMPLE_CELLS = 2048 * 2048
+MAX_MAP_CELLS = 8192 * 8192
+MAX_PIXELS = 8192 * 8192  # in one picture
+MAX_FILE_BYTES = 512 << 20
+MAX_DOCUMENT_BYTES = 16 << 20  # a recipe, a tile set or a job list

@@ -1,0 +1,33 @@
+"""Short ways to write tiles down."""
+
+import itertools
+import string
+from collections.abc import Sequence
+
+import regex
+
+from .._errors import listing
+from .tiles import Tile
+
+_FIRST_IDEOGRAPH = 0x4E00  # a run of single characters longer than the tile limit
+
+
+def characters(text: str) -> list[str]:
+    """As a reader counts them: an emoji with its modifiers, or a letter with its accents, is one."""
+    return list(text) if text.isascii() else regex.findall(r"\X", text)
+
+
+def glyphs(tiles: Sequence[Tile]) -> list[str]:
+    """One character for each tile: the names if they are that short, or else stand-ins."""
+    names = [str(tile) for tile in tiles]
+    if all(len(characters(name)) == 1 and name not in "\r\n" for name in names):
+        return names
+    stand_ins = itertools.chain(string.ascii_letters + string.digits, map(chr, itertools.count(_FIRST_IDEOGRAPH)))
+    return list(itertools.islice(stand_ins, len(tiles)))
+
+
+def legend(tiles: Sequence[Tile], used: Sequence[int]) -> str:
+    """What the stand-ins of the used tiles mean; empty if they need none."""
+    short = glyphs(tiles)
+    meanings = [f"{short[tile]} is {tiles[tile]}" for tile in used if short[tile] != str(tiles[tile])]
+    return listing(meanings, most=len(meanings))

@@ -1,0 +1,73 @@
+"""The one form that every model takes."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .tiles import Tile, TileGrid
+
+Indices = NDArray[np.intp]
+Flags = NDArray[np.bool_]
+
+
+class Joins(NamedTuple):
+    """Along one axis, pattern b may follow pattern a if `(ahead[a], behind[b])` is one of the pairs.
+
+    Patterns that share a face share their rules, so nothing here grows with the square of the patterns.
+    """
+
+    behind: Indices  # [patterns] the face each shows towards lower x, y or z
+    ahead: Indices  # [patterns]
+    pairs: Indices  # [pairs, 2], without repeats
+
+    @classmethod
+    def of_equal_faces(cls, behind: Indices, ahead: Indices) -> "Joins":
+        shared = np.intersect1d(behind, ahead)
+        return cls(behind, ahead, np.stack([shared, shared], axis=1))
+
+    @classmethod
+    def of_table(cls, follows: Flags) -> "Joins":
+        """From `follows[a, b]`. Patterns whose rules are the same get one face."""
+        (ahead, rows), (behind, columns) = (_group_rows(table) for table in (follows, follows.T))
+        return cls(behind, ahead, np.argwhere(follows[np.ix_(rows, columns)]))
+
+    def table(self) -> Flags:
+        """`follows[a, b]`, for every two patterns."""
+        fits = np.zeros((self.ahead.max() + 1, self.behind.max() + 1), bool)
+        fits[tuple(self.pairs.T)] = True
+        return fits[np.ix_(self.ahead, self.behind)]
+
+
+def _group_rows(table: Flags) -> tuple[Indices, Indices]:
+    """Which group of equal rows each row is in, and one row of each group."""
+    packed = np.ascontiguousarray(np.packbits(table, axis=1))
+    _, firsts, groups = np.unique(packed.view(f"V{packed.shape[1]}").ravel(), return_index=True, return_inverse=True)
+    return groups, firsts
+
+
+@dataclass(frozen=True, eq=False)
+class Rules:
+    tiles: tuple[Tile, ...]
+    patterns: TileGrid  # [patterns, (n,) n, n] the tiles that each shows; n is 1 unless they overlap
+    weights: NDArray[np.float64]  # [patterns]; 0 means only where placed
+    joins: tuple[Joins, ...]  # along x, y[, z]
+    # [n + 1, patterns], if the bottom edge is special: which windows may begin on the bottom row,
+    # on the row above, and so on; the last holds for all higher rows.
+    ground: Flags | None = None
+    learnt: bool = True  # from samples, not declared
+
+    @property
+    def n(self) -> int:
+        return int(self.patterns.shape[1])
+
+    @property
+    def dimensions(self) -> int:
+        return len(self.joins)
+
+    def allowed_beside(self, options: Flags, direction: int) -> Flags:
+        """The patterns that may lie in that direction from at least one of the options."""
+        behind, ahead, pairs = self.joins[direction // 2]
+        near, far, pairs = (ahead, behind, pairs) if direction % 2 else (behind, ahead, pairs[:, ::-1])
+        return np.isin(far, pairs[np.isin(pairs[:, 0], near[options]), 1])

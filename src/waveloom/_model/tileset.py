@@ -1,0 +1,156 @@
+"""Rules from declared tiles, each of which gives its turned and mirrored variants."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._errors import BadInput, unknown, within
+from .._grid import ORIENTATIONS, Orientation, side_names
+from .limits import MAX_TILES
+from .rules import Joins, Rules
+from .tiles import Pixels, Tile
+
+# The orientations that leave a tile of each of mxgmn's shapes as it was.
+SHAPES = {"X": range(8), "I": (0, 2, 4, 6), "\\": (0, 2, 5, 7), "L": (0, 5), "T": (0, 4), "F": (0,)}
+
+# Labels laid on one side of a tile: an array with the tile's axes, one thick across that side.
+Socket = NDArray[Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Declared:
+    name: str
+    weight: float = 1.0  # of all its variants together
+    art: Mapping[int, Pixels] = field(default_factory=dict)  # by orientation; missing ones are turned from 0
+    sockets: tuple[Socket, ...] = ()  # by direction
+    shape: str | None = None  # found from the art and sockets if not given
+    orientations: tuple[Orientation, ...] = ORIENTATIONS  # that it may take
+
+
+class Pair(NamedTuple):
+    """`second` may follow `first` along an axis. Each is a name, or a name and an orientation."""
+
+    first: str
+    second: str
+    axis: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class TileSet:
+    tiles: Sequence[Declared]
+    pairs: Sequence[Pair] = ()
+    subsets: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    dimensions: int = 2
+    symmetry: int = 8  # unless the user gives one
+
+
+def edge_sockets(art: Pixels) -> tuple[Socket, ...]:
+    """The outermost pixels, so that tiles join where their edges match."""
+    colours = np.ascontiguousarray(art).view(np.uint32)[..., 0] * (art[..., 3] > 0)
+    return colours[:, :1], colours[:, -1:], colours[:1], colours[-1:]
+
+
+def declare(tileset: TileSet, *, symmetry: int, subset: str | None) -> Rules:
+    declared = {tile.name: tile for tile in tileset.tiles}
+    chosen = _subset(tileset, subset)
+    variants = {name: _variants(declared[name], symmetry) for name in chosen}
+    listed = [(name, way) for name in chosen for way in dict.fromkeys(variants[name].values())]
+    if not 0 < len(listed) <= MAX_TILES:
+        raise BadInput(f"it has {len(listed):,} tiles with their variants. Declare from 1 to {MAX_TILES:,}.")
+    number_of = {variant: number for number, variant in enumerate(listed)}
+    numbers = {(name, way): number_of[name, same] for name in chosen for way, same in variants[name].items()}
+
+    follows = _matching_sockets([_turned_sockets(declared[name], way) for name, way in listed], tileset.dimensions)
+    for pair in tileset.pairs:
+        sides = side_names(tileset.dimensions)[2 * pair.axis : 2 * pair.axis + 2]
+        with within(f"neighbor {sides[0]} {pair.first!r}, {sides[1]} {pair.second!r}"):
+            ends = [_parse_variant(text, declared) for text in (pair.first, pair.second)]
+        for way in ORIENTATIONS[:symmetry]:
+            first, second = (numbers.get((name, drawn.then(way))) for name, drawn in ends)
+            axis, forwards = divmod(way.of_direction(2 * pair.axis + 1), 2)
+            if first is not None and second is not None:
+                follows[(axis, first, second) if forwards else (axis, second, first)] = True
+
+    tiles = tuple(Tile(name, way.number, art=_art(declared[name], way)) for name, way in listed)
+    weights = np.array([declared[name].weight / len(set(variants[name].values())) for name, _ in listed])
+    patterns = np.arange(len(tiles), dtype=np.int32).reshape(-1, *(1,) * tileset.dimensions)
+    return Rules(tiles, patterns, weights, tuple(Joins.of_table(table) for table in follows), learnt=False)
+
+
+def with_edge_rules(tileset: TileSet) -> TileSet:
+    """A tile set that states no rules gets them from its art."""
+    if tileset.pairs or any(tile.sockets for tile in tileset.tiles):
+        return tileset
+    if bare := [tile.name for tile in tileset.tiles if not tile.art]:
+        raise BadInput(f"nothing says what may touch {bare[0]!r}. Give the tiles art, sockets or neighbors.")
+    first = tileset.tiles[0]
+    if odd := [tile.name for tile in tileset.tiles if tile.art[0].shape != first.art[0].shape]:
+        raise BadInput(f"the art of {odd[0]!r} and {first.name!r} differs in size. Make all tiles one size.")
+    return replace(tileset, tiles=[replace(tile, sockets=edge_sockets(tile.art[0])) for tile in tileset.tiles])
+
+
+def _subset(tileset: TileSet, subset: str | None) -> list[str]:
+    names = [tile.name for tile in tileset.tiles]
+    if subset is None:
+        return names
+    if subset not in tileset.subsets:
+        raise unknown("subset", subset, tileset.subsets)
+    with within(f"subset {subset!r}"):
+        for name in tileset.subsets[subset]:
+            if name not in names:
+                raise unknown("tile", name, names)
+    return [name for name in names if name in tileset.subsets[subset]]
+
+
+def _parse_variant(text: str, declared: Mapping[str, Declared]) -> tuple[str, Orientation]:
+    name, _, number = text.rpartition(" ")
+    if text in declared or not number.isdecimal():
+        name, number = text, "0"
+    if name not in declared:
+        raise unknown("tile", name, declared)
+    if number not in tuple("01234567"):
+        raise BadInput(f"there is no orientation {number}. Use 0 to 7.")
+    return name, Orientation.numbered(int(number))
+
+
+def _variants(tile: Declared, symmetry: int) -> dict[Orientation, Orientation]:
+    """Each orientation that the tile can show, mapped to the lowest allowed one that looks the same."""
+    if tile.shape:
+        unchanged = [Orientation.numbered(number) for number in SHAPES[tile.shape]]
+    else:
+        unchanged = [way for way in ORIENTATIONS if _looks(tile, way) == _looks(tile, ORIENTATIONS[0])]
+    variants: dict[Orientation, Orientation] = {}
+    for way in sorted(set(tile.orientations) & set(ORIENTATIONS[:symmetry]), key=lambda way: way.number):
+        if way.turns % 2 == 0 or all(art.shape[0] == art.shape[1] for art in tile.art.values()):
+            for same in unchanged:
+                variants.setdefault(same.then(way), way)
+    return variants
+
+
+def _looks(tile: Declared, way: Orientation) -> Hashable:
+    art = _art(tile, way)
+    return _turned_sockets(tile, way), None if art is None else (art.shape, art.tobytes())
+
+
+def _art(tile: Declared, way: Orientation) -> Pixels | None:
+    if not tile.art:
+        return None
+    return tile.art[way.number] if way.number in tile.art else way.of_array(tile.art[0], y_axis=0)
+
+
+def _turned_sockets(tile: Declared, way: Orientation) -> tuple[Hashable, ...]:
+    turned = {way.of_direction(direction): way.of_array(socket) for direction, socket in enumerate(tile.sockets)}
+    return tuple((socket.shape, *socket.ravel().tolist()) for _, socket in sorted(turned.items()))
+
+
+def _matching_sockets(sockets: Sequence[tuple[Hashable, ...]], dimensions: int) -> NDArray[np.bool_]:
+    """[axis, a, b]: b may follow a. A tile without sockets joins nothing this way."""
+    numbers: dict[Hashable, int] = {}
+    faces = np.array(
+        [[numbers.setdefault(side, len(numbers)) for side in sides] or [-1, -2] * dimensions for sides in sockets]
+    ).T
+    follows: NDArray[np.bool_] = faces[1::2, :, None] == faces[0::2, None, :]
+    return follows

@@ -1,0 +1,48 @@
+"""The n-wide windows of a grid, compared as integers."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+from .tiles import TileGrid
+
+
+def windows(grid: TileGrid, n: int, wraps: tuple[bool, ...]) -> TileGrid:
+    """A view indexed first by where a window begins, then by place in the window."""
+    padded = np.pad(grid, [(0, n - 1 if wrap else 0) for wrap in wraps], mode="wrap")
+    return sliding_window_view(padded, (n,) * grid.ndim)
+
+
+def keys(*groups: TileGrid, dimensions: int, tiles: int) -> NDArray[np.int64]:
+    """One number for each window of each group in turn, equal exactly where the windows are."""
+
+    def columns() -> Iterator[TileGrid]:
+        for place in np.ndindex(groups[0].shape[-dimensions:]):
+            yield np.concatenate([group[(..., *place)].ravel() for group in groups])
+
+    return _pack(columns(), tiles, sum(int(np.prod(group.shape[:-dimensions])) for group in groups))
+
+
+def _pack(columns: Iterable[TileGrid], base: int, length: int) -> NDArray[np.int64]:
+    """Reads each row as the digits of a number, renumbering whenever the next digit would overflow."""
+    packed, span = np.zeros(length, np.int64), 1
+    for column in columns:
+        if span * base >= 1 << 63:
+            distinct, packed = np.unique(packed, return_inverse=True)
+            span = len(distinct)
+        packed *= base
+        packed += column
+        span *= base
+    return packed
+
+
+def heights(shape: tuple[int, ...], n: int, wraps: bool) -> NDArray[np.intp]:
+    """For each row or layer where windows begin, an index into `Rules.ground`.
+
+    Windows that hold the bottom row get its distance from their own first row; all others get n.
+    """
+    begins = np.arange(shape[0] if wraps else shape[0] - n + 1)
+    bottom = shape[0] - 1 if len(shape) == 2 else 0
+    return np.minimum((bottom - begins) % shape[0] if wraps else np.abs(bottom - begins), n)

@@ -1,0 +1,89 @@
+"""A recipe's `tiles` and `neighbors` as a tile set."""
+
+import itertools
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from .._errors import BadInput, listing, unknown, within
+from .._formats.array import sample_of_array
+from .._formats.image import read_pixels
+from .._grid import ORIENTATIONS, side_names
+from .._model.tiles import Pixels
+from .._model.tileset import Declared, Pair, Socket, TileSet
+from .schema import Learning, TileEntry
+
+
+def art_of(entry: TileEntry) -> Pixels | None:
+    if entry.art is None:
+        colour: Pixels | None = entry.color
+        return colour
+    if entry.color is not None:
+        raise BadInput("it has both art and color. Keep one.")
+    if not isinstance(entry.art, np.ndarray):
+        with within(entry.art):
+            return read_pixels(entry.art)
+    if not (sample := sample_of_array(entry.art)).is_image:
+        raise BadInput("its art is not a picture. Give uint8 pixels indexed [y, x, RGB or RGBA].")
+    return sample.labels.astype(">u4")[..., None].view(np.uint8)
+
+
+def tileset_of(recipe: Learning, base: TileSet | None) -> TileSet:
+    """The recipe's own tiles, or its additions to those of a file or folder."""
+    sides = set[str]().union(*recipe.neighbors, *(tile.sockets for tile in recipe.tiles.values()))
+    dimensions = base.dimensions if base else 3 if sides & {"back", "front"} else 2
+    base = base or TileSet([Declared(name) for name in recipe.tiles], dimensions=dimensions)
+    tiles = {}
+    for tile in base.tiles:
+        if tile.name in tiles:
+            raise BadInput(f"two tiles are named {tile.name!r}. Rename one.")
+        tiles[tile.name] = tile
+    for name, entry in recipe.tiles.items():
+        if name not in tiles:
+            raise unknown("tile", name, tiles)
+        with within(f"tile {name!r}"):
+            tiles[name] = _amended(tiles[name], entry, dimensions)
+    return replace(base, tiles=list(tiles.values()), pairs=[*base.pairs, *_pairs(recipe, dimensions)])
+
+
+def _amended(tile: Declared, entry: TileEntry, dimensions: int) -> Declared:
+    art = art_of(entry)
+    ways = [way for way in ORIENTATIONS if (entry.turn or not way.turns) and (entry.mirror or not way.mirrored)]
+    return replace(
+        tile,
+        weight=tile.weight if entry.weight is None else entry.weight,
+        art=tile.art if art is None else {0: art},
+        sockets=_sockets(entry.sockets, dimensions) if entry.sockets else tile.sockets,
+        shape=entry.shape or tile.shape,
+        orientations=tuple(ways),
+    )
+
+
+def _sockets(given: Mapping[str, str], dimensions: int) -> tuple[Socket, ...]:
+    sides = side_names(dimensions)
+    for side in given:
+        if side not in sides:
+            raise unknown("side", side, sides)
+    if missing := [side for side in sides if side not in given]:
+        raise BadInput(f"it has no socket for {listing(missing)}. Give one for each side.")
+    sockets = []
+    for direction, side in enumerate(sides):
+        rows = [row.split() for row in given[side].split("/")]
+        if not rows[0] or any(len(row) != len(rows[0]) for row in rows) or (dimensions == 2 and len(rows) > 1):
+            raise BadInput(f"socket {given[side]!r} cannot be used. Give words; in 3D, / separates equally long rows.")
+        words = np.array(rows if dimensions == 3 else rows[0])
+        sockets.append(np.expand_dims(words, dimensions - 1 - direction // 2))
+    return tuple(sockets)
+
+
+def _pairs(recipe: Learning, dimensions: int) -> Iterator[Pair]:
+    sides = side_names(dimensions)
+    axes = list(zip(sides[::2], sides[1::2], strict=True))
+    for number, table in enumerate(recipe.neighbors, 1):
+        axis = next((axis for axis, ends in enumerate(axes) if set(ends) == set(table)), None)
+        if axis is None:
+            wanted = listing([" and ".join(ends) for ends in axes], last="or")
+            raise BadInput(f"neighbors.{number}: it has the keys {listing(list(table))}. Give {wanted}.")
+        for first, second in itertools.product(*(table[side] for side in axes[axis])):
+            yield Pair(first, second, axis)

@@ -1,0 +1,82 @@
+"""From a recipe to rules."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from .._errors import BadInput, unknown, within
+from .._formats import read_source
+from .._formats.image import with_fewer_colours
+from .._model.learn import learn
+from .._model.rules import Rules
+from .._model.tiles import Sample
+from .._model.tileset import TileSet, declare, with_edge_rules
+from .declaring import art_of, tileset_of
+from .schema import Learning
+
+
+def rules_of(recipe: Learning) -> Rules:
+    sources = [read_source(source) for source in recipe.source]
+    samples = [source for source in sources if isinstance(source, Sample)]
+    tilesets = [source for source in sources if isinstance(source, TileSet)]
+    if not sources and not recipe.tiles:
+        raise BadInput("there is nothing to make a map from. Give a source, or declare tiles.")
+    if tilesets and len(sources) > 1:
+        raise BadInput("source: a tile set cannot be learnt with other sources. Give it alone.")
+    if samples:
+        return _tagged(_learnt(recipe, samples), recipe)
+    with within(recipe.source[0] if tilesets else ""):
+        return _tagged(_declared(recipe, *tilesets), recipe)
+
+
+def _refuse(given: Iterable[str], keys: Sequence[str], kind: str) -> None:
+    for key in keys:
+        if key in given:
+            raise BadInput(f"{key} does not apply to {kind}. Leave it out.")
+
+
+def _learnt(recipe: Learning, samples: Sequence[Sample]) -> Rules:
+    _refuse(recipe.model_fields_set, ["subset", "neighbors"], "a sample")
+    images = all(sample.is_image for sample in samples)
+    if not images:
+        _refuse(recipe.model_fields_set, ["colors"], "a sample that is not a picture")
+    rules = learn(
+        with_fewer_colours(samples, recipe.colors) if recipe.colors else samples,
+        overlapping=recipe.model == "overlapping",
+        n=recipe.n or (3 if samples[0].labels.ndim == 2 else 2),
+        symmetry=recipe.symmetry or (8 if images else 1),
+        periodic_input=recipe.periodic_input,
+        ground=recipe.ground,
+    )
+    tiles = list(rules.tiles)
+    for name, entry in recipe.tiles.items():
+        if not (numbers := [number for number, tile in enumerate(tiles) if tile.name == name]):
+            raise unknown("tile", name, (tile.name for tile in tiles))
+        with within(f"tile {name!r}"):
+            _refuse(entry.model_fields_set, ["sockets", "shape", "turn", "mirror", "weight"], "a sample's tile")
+            if (art := art_of(entry)) is not None:
+                for number in numbers:
+                    tiles[number] = replace(tiles[number], art=np.ascontiguousarray(art))
+    return replace(rules, tiles=tuple(tiles))
+
+
+def _declared(recipe: Learning, base: TileSet | None = None) -> Rules:
+    _refuse(recipe.model_fields_set, ["model", "n", "periodic_input", "ground", "colors"], "a tile set")
+    tileset = with_edge_rules(tileset_of(recipe, base))
+    return declare(tileset, symmetry=recipe.symmetry or tileset.symmetry, subset=recipe.subset)
+
+
+def _tagged(rules: Rules, recipe: Learning) -> Rules:
+    tags = {tile.name: set(tile.tags) for tile in rules.tiles}
+    for name, entry in recipe.tiles.items():
+        tags.get(name, set()).update(entry.tags)
+    for tag, members in recipe.tags.items():
+        with within(f"tags.{tag}"):
+            for member in members:
+                named = [member] if member in tags else [name for name in tags if member in tags[name]]
+                if not named:
+                    raise unknown("tile or tag", member, [*tags, *recipe.tags])
+                for name in named:
+                    tags[name].add(tag)
+    return replace(rules, tiles=tuple(replace(tile, tags=frozenset(tags[tile.name])) for tile in rules.tiles))

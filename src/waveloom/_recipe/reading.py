@@ -1,0 +1,48 @@
+"""From a source and options to one recipe."""
+
+import os
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+
+from .._errors import BadInput, unknown, within
+from .._formats.files import read_text
+from .._model.limits import MAX_DOCUMENT_BYTES
+from .._validation import validated
+from .examples import examples
+from .schema import Recipe
+
+
+def recipe_path(source: object) -> Path | None:
+    """The recipe that a source names, if it names one. A file comes before a built-in example."""
+    if isinstance(source, list | tuple) and len(source) == 1:
+        [source] = source
+    if not isinstance(source, str | os.PathLike):
+        return None
+    path = Path(source)
+    with within(path):
+        if path.suffix.lower() == ".toml":
+            return path
+        if path.is_dir() and (path / f"{path.name}.toml").is_file():  # an example that was copied out
+            return path / f"{path.name}.toml"
+        if path.suffix or path.exists():
+            return None
+    if str(source) not in examples():
+        raise unknown("file or example", str(source), examples())
+    return examples()[str(source)]
+
+
+def read_recipe(path: Path) -> Recipe:
+    with within(path):
+        try:
+            document = tomllib.loads(read_text(path, MAX_DOCUMENT_BYTES))
+        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            advice = "Text needs quotation marks, and paths are written with /."
+            raise BadInput(f"it is not valid TOML: {error}. {advice}") from None
+        return validated(Recipe, document, path.parent)
+
+
+def overridden(recipe: Recipe, options: Mapping[str, object]) -> Recipe:
+    """An option that is None is one that was not given."""
+    given = validated(Recipe, {key: value for key, value in options.items() if value is not None})
+    return recipe.model_copy(update={key: getattr(given, key) for key in given.model_fields_set})

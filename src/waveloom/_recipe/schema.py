@@ -1,0 +1,95 @@
+"""Every key of a recipe. Python's keyword arguments and the command line's flags are the same keys."""
+
+import os
+import re
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from PIL import ImageColor
+from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, ValidationInfo
+
+from .._errors import BadInput
+from .._model.limits import MAX_N
+from .._model.tiles import Pixels
+from .._validation import Table
+
+
+def _one_or_many(given: Any) -> Any:
+    return given if isinstance(given, list | tuple) else [given]
+
+
+def _file_or_array(given: Any, info: ValidationInfo) -> Any:
+    if isinstance(given, np.ndarray):
+        return given
+    if not isinstance(given, str | os.PathLike) or "\0" in str(given):
+        raise BadInput(f"a {type(given).__name__} like this cannot be read. Give a path or a NumPy array.")
+    assert isinstance(info.context, Path)
+    return info.context / given
+
+
+def _size(given: Any) -> tuple[int, ...]:
+    text = "x".join(map(str, given)) if isinstance(given, list | tuple | np.ndarray) else str(given)
+    if not re.fullmatch(r"[1-9]\d{0,17}([xX×][1-9]\d{0,17}){1,2}", text):
+        raise BadInput(f"{given!r} is not a size. Give two or three whole numbers above 0, like 48x32 or [48, 32].")
+    return tuple(map(int, re.findall(r"\d+", text)))
+
+
+def _colour(name: str) -> Pixels:
+    try:
+        return np.array([[ImageColor.getcolor(name, "RGBA")]], np.uint8)
+    except ValueError:
+        raise BadInput(f"{name!r} is not a colour. Give one like '#3060c0' or 'teal'.") from None
+
+
+FileOrArray = Annotated[Any, PlainValidator(_file_or_array)]
+Names = Annotated[tuple[str, ...], BeforeValidator(_one_or_many)]
+Weight = Annotated[float, Field(ge=0, le=1e12)]
+
+
+class TileEntry(Table):
+    """Declares a tile, or adds to one that the source has."""
+
+    weight: Weight | None = None
+    tags: Names = ()
+    art: FileOrArray = None
+    color: Annotated[Any, BeforeValidator(str), AfterValidator(_colour)] = None
+    sockets: dict[str, str] = Field(default_factory=dict)
+    shape: Literal["X", "I", "\\", "L", "T", "F"] | None = None
+    turn: bool = True
+    mirror: bool = True
+
+
+class Learning(Table):
+    """What a model is made from. Where a default is None, it depends on the source."""
+
+    source: Annotated[tuple[FileOrArray, ...], BeforeValidator(_one_or_many)] = ()
+    model: Literal["overlapping", "adjacent"] = "overlapping"
+    n: Annotated[int, Field(ge=2, le=MAX_N)] | None = None
+    symmetry: Annotated[int, Field(ge=1, le=8)] | None = None
+    periodic_input: bool = True
+    ground: bool = False
+    subset: str | None = None
+    colors: Annotated[int, Field(ge=2, le=256)] | None = None
+    tiles: dict[str, TileEntry] = Field(default_factory=dict)
+    neighbors: tuple[dict[str, Names], ...] = ()
+    tags: dict[str, Names] = Field(default_factory=dict)
+
+
+class Settings(Table):
+    """What may differ between the maps of one model."""
+
+    size: Annotated[tuple[int, ...], PlainValidator(_size)] | None = None
+    periodic: bool = False
+    seed: Annotated[int, Field(ge=0, lt=1 << 63)] | None = None
+    order: Literal["auto", "entropy", "fewest", "scanline"] = "auto"
+    noise: float = Field(default=0.001, ge=0, le=16)
+    rarity: float = Field(default=0.0, ge=0, le=2)
+    recovery: Literal["auto", "backtrack", "restart"] = "auto"
+    budget: float = Field(default=1.0, gt=0, le=1e9)
+    timeout: Annotated[float, Field(gt=0)] | None = None
+    scale: int = Field(default=1, ge=1, le=256)
+
+
+class Recipe(Learning, Settings):
+    count: int = Field(default=1, ge=1, le=1_000_000)

@@ -1,0 +1,1 @@
+"""Maps and half-decided waves as pixels and as coloured text."""

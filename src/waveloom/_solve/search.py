@@ -1,0 +1,117 @@
+"""Drives the kernel in slices: restarts, the budget, the clock and progress."""
+
+import time
+from collections.abc import Callable
+from typing import Literal
+
+import numpy as np
+
+from .._kernel import state as kernel
+from .._kernel.agenda import ENTROPY_SCALE, FEWEST, OPTION_SCALE
+from .._kernel.search import advance
+from .._model.tiles import TileGrid
+from .layout import lay_out
+from .memory import allocate, require_room, with_longer_trail
+from .problem import Problem
+from .strategy import FOREVER, Strategy, attempts, work_allowed
+from .weights import weigh
+
+Status = Literal["running", "solved", "impossible", "gave_up"]
+
+_SLICE = 1 << 20  # of work, some tens of milliseconds
+_TRAIL_KEPT = 4096  # entries: enough to undo many moves, and few enough to stay in cache
+
+
+class Search:
+    def __init__(self, problem: Problem, strategy: Strategy, seed: int, timeout: float | None = None) -> None:
+        self.problem, self.strategy, self.timeout = problem, strategy, timeout
+        self.layout = lay_out(problem.rules)
+        require_room(problem, self.layout)
+        self.weights = weigh(problem.rules, strategy.rarity)
+        self.state = allocate(problem, self.layout, self.weights, _TRAIL_KEPT)
+        advance.prepare(self.state)
+        self.state.dice.state = np.uint64(seed)
+        self.state.progress.trouble = -1
+        self.state.plan.last_work = work_allowed(strategy, problem.cells.cells, len(problem.rules.patterns))
+        self.status: Status = "running"
+        self.ran_out_of = ""  # "time", "budget" or "memory", once it has given up
+        self.seconds = 0.0
+        self.restarts = -1
+        self._attempts = attempts(strategy)
+        self._restart()
+
+    @property
+    def decided(self) -> float:
+        """The share of cells, which is 1 only for a finished map."""
+        if self.status == "solved":
+            return 1.0
+        cells, progress = self.problem.cells.cells, self.state.progress
+        return 0.0 if progress.unranked else min(0.999, 1 - int(self.state.agenda.ranking.undecided) / cells)
+
+    def tiles(self) -> TileGrid:
+        return self.problem.tiles_of(self.state.solution)
+
+    def advance(self, decisions: int = FOREVER, report: Callable[[float], object] | None = None) -> None:
+        """Makes that many more decisions, each with its propagation and recovery, unless it ends first."""
+        self.state.plan.last_decision = min(FOREVER, int(self.state.progress.decisions) + decisions)
+        outcome = kernel.PAUSED
+        while self.status == "running" and outcome != kernel.STEPPED:
+            began = time.perf_counter()
+            self.state.wave.at.pause_at = self.state.wave.at.work + _SLICE
+            outcome = advance(self.state)
+            self._handle(outcome)
+            self.seconds += time.perf_counter() - began
+            if self.status == "running" and self.timeout is not None and self.seconds >= self.timeout:
+                self._give_up("time")
+            if report:
+                report(self.decided)
+
+    def _handle(self, outcome: int) -> None:
+        if outcome == kernel.SOLVED:
+            self.status = "solved"
+        elif outcome == kernel.IMPOSSIBLE:
+            self.status = "impossible"
+        elif outcome == kernel.TRAIL_FULL:
+            if longer := with_longer_trail(self.state):
+                self.state = longer
+            else:
+                self._give_up("memory")
+        elif outcome == kernel.STUCK:
+            if self.state.wave.at.work > self.state.plan.last_work:
+                self._give_up("budget")
+            else:
+                self._restart()
+
+    def _give_up(self, ran_out_of: str) -> None:
+        self.status, self.ran_out_of = "gave_up", ran_out_of
+
+    def _restart(self) -> None:
+        wave, plan, progress, ranking = (
+            self.state.wave,
+            self.state.plan,
+            self.state.progress,
+            self.state.agenda.ranking,
+        )
+        attempt, cells = next(self._attempts), len(wave.neighbours)
+        self.restarts += 1
+        plan.last_conflict = progress.conflicts + attempt.conflicts
+        plan.backtracks, plan.patience = attempt.backtracks, attempt.patience
+        plan.trail_kept = FOREVER if attempt.exhaustive else _TRAIL_KEPT
+
+        np.take(wave.starts, wave.start_of, axis=0, out=wave.rows[:cells], mode="clip")
+        wave.queue[:cells], wave.queued[:cells] = np.arange(cells, dtype=np.uint32), True
+        # Every cell counts as saved already: the start is never undone.
+        wave.saved_in[:], wave.at.move = 1, np.uint32(1)
+        wave.at.head, wave.at.tail, wave.at.top = 0, cells, 0
+        wave.at.work += 4096  # what this method costs on the smallest map
+
+        progress.unranked, progress.fewest_undecided, progress.exhaustive = cells, cells + 1, True
+        progress.reviewed = progress.settled = progress.depth = progress.reopened = 0
+        noise = self.strategy.noise
+        ranking.order, ranking.salt = attempt.order, self.state.dice.state
+        ranking.noise = int(
+            (noise and max(noise, 1)) * OPTION_SCALE if attempt.order == FEWEST else noise * ENTROPY_SCALE
+        )
+
+        if len(empty := np.flatnonzero(np.take(~wave.starts.any(axis=1), wave.start_of))):
+            self.status, progress.trouble = "impossible", int(empty[0])

@@ -1,0 +1,48 @@
+"""The attempts that a search makes, in order, and how much work it may spend on them."""
+
+import itertools
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from .._kernel.agenda import ENTROPY, FEWEST, SCANLINE
+
+FOREVER = 1 << 62
+_ORDERS = {"auto": ENTROPY, "entropy": ENTROPY, "fewest": FEWEST, "scanline": SCANLINE}
+
+
+class Strategy(NamedTuple):
+    order: str = "auto"
+    recovery: str = "auto"
+    noise: float = 0.001
+    rarity: float = 0.0
+    budget: float = 1.0
+
+
+class Attempt(NamedTuple):
+    order: int
+    conflicts: int = FOREVER
+    backtracks: int = FOREVER  # in a row
+    patience: int = 0  # for repairs
+
+    @property
+    def exhaustive(self) -> bool:
+        return self.backtracks == FOREVER
+
+
+def attempts(strategy: Strategy) -> Iterator[Attempt]:
+    order = _ORDERS[strategy.order]
+    if strategy.recovery == "backtrack":
+        yield Attempt(order)
+    elif strategy.recovery == "restart":
+        yield from itertools.repeat(Attempt(order, conflicts=0, backtracks=0))
+    else:
+        for effort in (1 << min(lap, 20) for lap in itertools.count()):
+            yield Attempt(order, backtracks=1, patience=8 * effort)
+            if strategy.order == "auto":
+                yield Attempt(SCANLINE, backtracks=1, patience=8 * effort)
+            yield Attempt(order, conflicts=1000 * effort**2)
+
+
+def work_allowed(strategy: Strategy, cells: int, patterns: int) -> int:
+    """A pass without conflicts costs up to about `patterns` for each cell. Small maps get a floor."""
+    return min(FOREVER, int(strategy.budget * ((1 << 28) + 64 * cells * (patterns + 32))))

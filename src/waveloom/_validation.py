@@ -1,0 +1,41 @@
+"""Checks documents against their pydantic models, and words the complaints."""
+
+import reprlib
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError, model_validator
+
+from ._errors import BadInput, unknown
+
+Document = TypeVar("Document", bound=BaseModel)
+
+
+class Table(BaseModel, extra="forbid", defer_build=True, coerce_numbers_to_str=True, allow_inf_nan=False):
+    """Keys that a user typed. An unknown one is an error that suggests the nearest."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _has_known_keys(cls, given: Any) -> Any:
+        known = [field.alias or name for name, field in cls.model_fields.items()]
+        for key in given if isinstance(given, dict) else ():
+            if key not in known:
+                raise unknown("key", str(key), known)
+        return given
+
+
+def validated(model: type[Document], document: object, folder: Path = Path()) -> Document:
+    """Paths in the document are relative to `folder`."""
+    try:
+        return model.model_validate(document, context=folder)
+    except ValidationError as errors:
+        error = errors.errors()[0]
+    place = ".".join(str(part + 1 if isinstance(part, int) else part) for part in error["loc"])
+    if error["type"] == "value_error":
+        cause = str(error["ctx"]["error"])
+    elif error["type"] == "missing":
+        cause = "it is missing. Add it."
+    else:
+        wanted = "should be a table of keys" if error["type"] == "model_type" else error["msg"].removeprefix("Input ")
+        cause = f"{reprlib.repr(error['input'])} cannot be used: it {wanted[0].lower()}{wanted[1:]}."
+    raise BadInput(f"{place}: {cause}" if place else cause)
