@@ -1,5 +1,6 @@
 """Checks documents against their pydantic models, and words the complaints."""
 
+import re
 import reprlib
 from pathlib import Path
 from typing import Any, TypeVar
@@ -9,6 +10,12 @@ from pydantic import BaseModel, ValidationError, model_validator
 from ._errors import BadInput, unknown
 
 Document = TypeVar("Document", bound=BaseModel)
+
+# Where pydantic's own complaint would name a Python type.
+_WANTED = {
+    **dict.fromkeys(["model_type", "dict_type"], "it should be a table of keys"),
+    "tuple_type": "it should be a list, in square brackets",
+}
 
 
 class Table(BaseModel, extra="forbid", defer_build=True, coerce_numbers_to_str=True, allow_inf_nan=False):
@@ -36,6 +43,6 @@ def validated(model: type[Document], document: object, folder: Path = Path()) ->
     elif error["type"] == "missing":
         cause = "it is missing. Add it."
     else:
-        wanted = "should be a table of keys" if error["type"] == "model_type" else error["msg"].removeprefix("Input ")
-        cause = f"{reprlib.repr(error['input'])} cannot be used: it {wanted[0].lower()}{wanted[1:]}."
+        wanted = _WANTED.get(error["type"]) or re.sub(r"^\w+ should", "it should", error["msg"])
+        cause = f"{reprlib.repr(error['input'])} cannot be used: {wanted}."
     raise BadInput(f"{place}: {cause}" if place else cause)

@@ -119,7 +119,8 @@ def examples(
 def main() -> None:
     logging.basicConfig(format="%(message)s")
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
+        # A redirected map is UTF-8, like a saved one. Unflushed lines would meet a closed pipe too late to be caught.
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace", line_buffering=True)
     try:
         app()
     except BadInput as error:

@@ -7,13 +7,14 @@ from pathlib import Path
 from PIL import Image
 
 from .._api.failures import NoMap
-from .._api.job import drawn_seed
+from .._api.job import Job, drawn_seed
 from .._api.model import Model, load
+from .._api.result import check_outputs
 from .._api.run import Run
 from .._errors import BadInput, within
 from .._formats.files import write_all
 from .._formats.image import png
-from .._formats.mxgmn import Job, read_jobs, text_output
+from .._formats.mxgmn import ListedJob, read_jobs, text_output
 from .exits import BAD_INPUT, SUCCESS
 from .tasks import Outcome, Report, Task, run_tasks
 
@@ -27,21 +28,22 @@ def run_jobs(
     first_seed, code = drawn_seed() if seed is None else seed, SUCCESS
     tasks: list[Task] = []
     for number, job in enumerate(jobs, 1):
+        name = f"{number:0{len(str(len(jobs)))}} {Path(job.name).name}"
         try:
             with within(f"{path}: job {number}"):
                 model = load(job.source(path.parent), **job.options(), timeout=timeout)
+                check_outputs(Job(model), [folder / f"{name}.png"])
         except BadInput as error:
             print(f"error: {error}", file=sys.stderr)
             code = BAD_INPUT
             continue
         for shot in range(job.screenshots):
             shot_seed = first_seed + len(tasks) if job.seed is None else job.seed + shot
-            stem = folder / f"{number:0{len(str(len(jobs)))}} {Path(job.name).name} {shot_seed}"
-            tasks.append(functools.partial(_shoot, job, model, shot_seed, stem))
+            tasks.append(functools.partial(_shoot, job, model, shot_seed, folder / f"{name} {shot_seed}"))
     return max(code, run_tasks(tasks, len(tasks), as_json, workers))
 
 
-def _shoot(job: Job, model: Model, seed: int, stem: Path, report: Report) -> Outcome:
+def _shoot(job: ListedJob, model: Model, seed: int, stem: Path, report: Report) -> Outcome:
     run, files = Run(model, seed=seed), {}
     if job.limit >= 0 and run.step(job.limit):
         status, picture = "stopped", run.image()

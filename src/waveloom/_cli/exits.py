@@ -1,3 +1,4 @@
 """Exit codes."""
 
 SUCCESS, VIOLATIONS, BAD_INPUT, IMPOSSIBLE, GAVE_UP = range(5)
+INTERRUPTED = 130  # as shells report Ctrl-C

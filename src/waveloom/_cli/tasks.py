@@ -6,16 +6,17 @@ import json
 import os
 import sys
 import time
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from typing import Any, NamedTuple
 
 from .._api.failures import Impossible, NoMap
 from .._api.model import Model
-from .exits import GAVE_UP, IMPOSSIBLE, SUCCESS
+from .exits import GAVE_UP, IMPOSSIBLE, INTERRUPTED, SUCCESS
 
 _QUIET_SECONDS = 1.0  # before progress is shown
 _LOG_SECONDS = 5.0  # between lines of it, when they go to a file or a pipe
+_GRACE_SECONDS = 0.4  # for cancelled tasks to finish the files that they are writing
 _EXITS = {"solved": SUCCESS, "stopped": SUCCESS, "impossible": IMPOSSIBLE, "gave_up": GAVE_UP}
 
 
@@ -85,29 +86,40 @@ def _in_order(tasks: Iterable[Task], progress: _Progress, workers: int) -> Gener
     """Only a few tasks run ahead of the one that is due, which bounds the maps held in memory."""
     pending: collections.deque[Future[Outcome]] = collections.deque()
     waiting = enumerate(tasks)
-    with ThreadPoolExecutor(workers) as pool:
-        try:
-            while True:
-                for number, task in waiting:
-                    pending.append(pool.submit(task, progress.reporter(number)))
-                    if len(pending) >= 8 * workers:
-                        break
-                if not pending:
-                    return
-                while not wait([pending[0]], timeout=0.1).done:
-                    progress.show()
-                progress.shares.pop(progress.finished, None)
-                progress.finished += 1
-                yield pending.popleft().result()
-        finally:
-            progress.cancelled = True
-            pool.shutdown(cancel_futures=True)
+    pool = ThreadPoolExecutor(workers)
+    try:
+        while True:
+            for number, task in waiting:
+                pending.append(pool.submit(task, progress.reporter(number)))
+                if len(pending) >= 8 * workers:
+                    break
+            if not pending:
+                return
+            while not wait([pending[0]], timeout=0.1).done:
+                progress.show()
+            progress.shares.pop(progress.finished, None)
+            progress.finished += 1
+            yield pending.popleft().result()
+    finally:
+        progress.cancelled = True
+        pool.shutdown(wait=False, cancel_futures=True)
+        wait([future for future in pending if future.running()], timeout=_GRACE_SECONDS)
+
+
+@contextlib.contextmanager
+def _leaving_at_once_if_interrupted() -> Iterator[None]:
+    """A thread that is compiling or drawing cannot be stopped, and an ordinary exit would wait for it."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        os._exit(INTERRUPTED)
 
 
 def run_tasks(tasks: Iterable[Task], total: int, as_json: bool, workers: int | None) -> int:
     """Goes on past a task with no map. Returns the highest exit code."""
     code = SUCCESS
     with (
+        _leaving_at_once_if_interrupted(),
         _Progress(total) as progress,
         contextlib.closing(_in_order(tasks, progress, workers or os.cpu_count() or 1)) as outcomes,
     ):

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from .._errors import BadInput, listing, within
 from .._model.limits import MAX_MAP_CELLS, MAX_SAMPLE_CELLS
-from .._model.names import glyphs
+from .._model.names import composed, glyphs
 from .._model.tiles import Sample, Tile, TileGrid, TileMap, number_tiles
 from .._model.tileset import TileSet
 from . import array, folder, image, jsonmap, mxgmn, table, text
@@ -74,5 +74,5 @@ def read_map(source: Path | NDArray[Any], tiles: Sequence[Tile], scale: int) -> 
             sample = replace(for_suffix(source, _SAMPLES)(source, MAX_MAP_CELLS), origin=str(source))
             names = _SPELLINGS.get(source.suffix.lower(), lambda tiles: list(map(str, tiles)))(tiles)
         found, [grid] = number_tiles([sample], MAX_MAP_CELLS)
-    numbers = {name: number for number, name in enumerate(names)}
-    return np.array([numbers.get(str(tile), -1) for tile in found], np.int32)[grid]
+    numbers = {composed(name): number for number, name in enumerate(names)}
+    return np.array([numbers.get(composed(str(tile)), -1) for tile in found], np.int32)[grid]

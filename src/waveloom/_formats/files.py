@@ -1,12 +1,13 @@
 """Reading files within the size limit, and writing them whole or not at all."""
 
 import contextlib
+import shutil
 import uuid
 from collections.abc import Mapping
 from pathlib import Path
 
 from .._errors import BadInput, within
-from .._model.limits import MAX_FILE_BYTES
+from .._model.limits import MAX_BYTES_A_CELL, MAX_FILE_BYTES
 
 
 def checked(path: Path, most: int = MAX_FILE_BYTES) -> Path:
@@ -17,7 +18,7 @@ def checked(path: Path, most: int = MAX_FILE_BYTES) -> Path:
     return path
 
 
-def read_text(path: Path, most: int = MAX_FILE_BYTES) -> str:
+def read_text(path: Path, most: int) -> str:
     try:
         text = checked(path, most).read_text("utf-8-sig")
     except UnicodeDecodeError as error:
@@ -28,16 +29,25 @@ def read_text(path: Path, most: int = MAX_FILE_BYTES) -> str:
     return text
 
 
+def read_cells(path: Path, most_cells: int) -> str:
+    """The text of a sample or a map."""
+    return read_text(path, min(MAX_FILE_BYTES, most_cells * MAX_BYTES_A_CELL))
+
+
 def write_all(contents: Mapping[Path, bytes]) -> None:
     """No file is replaced until every one is written out beside its place."""
     with contextlib.ExitStack() as cleanup:
         drafts = {}
         for path, content in contents.items():
             with within(path):
+                if path.is_dir():
+                    raise BadInput("it is a folder. Give a file's name.")
                 path.parent.mkdir(parents=True, exist_ok=True)
                 drafts[path] = path.resolve().with_name(f".{uuid.uuid4().hex}.part")
                 cleanup.callback(drafts[path].unlink, missing_ok=True)
                 drafts[path].write_bytes(content)
+                if path.exists():
+                    shutil.copymode(path, drafts[path])
         for path, draft in drafts.items():
             with within(path):
                 draft.replace(path.resolve())

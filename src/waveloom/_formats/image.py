@@ -19,17 +19,19 @@ from .files import checked
 SUFFIXES = (".png", ".gif", ".bmp", ".jpg", ".jpeg", ".webp", ".tga", ".tif", ".tiff")
 _KINDS = ("PNG", "GIF", "BMP", "JPEG", "WEBP", "TGA", "TIFF")
 _FRAME_MS, _LAST_FRAME_MS = 60, 2000
+_LONGEST_GIF_SIDE = 65535
 
 
-def _open(path: Path) -> Image.Image:
+def _open(path: Path, most_pixels: int) -> Image.Image:
     checked(path)
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_KINDS) as image:
-            if image.width * image.height > MAX_PIXELS:
+            if image.width * image.height > most_pixels:
                 raise Image.DecompressionBombError
             return ImageOps.exif_transpose(image)
     except Image.DecompressionBombError:
-        raise BadInput(f"it has more than the limit of {MAX_PIXELS:,} pixels. Scale it down.") from None
+        advice = "Scale it down or crop it; a photograph also needs --colors."
+        raise BadInput(f"it has more than the limit of {most_pixels:,} pixels. {advice}") from None
     except (OSError, SyntaxError, ValueError) as error:
         raise BadInput(f"it is damaged or not a picture ({error}). Save it again as a PNG.") from None
 
@@ -47,11 +49,11 @@ def _pixels(image: Image.Image) -> Pixels:
 
 
 def read_pixels(path: Path) -> Pixels:
-    return _pixels(_open(path))
+    return _pixels(_open(path, MAX_PIXELS))
 
 
 def read(path: Path, most_cells: int) -> Sample:
-    image = _open(path)
+    image = _open(path, most_cells)
     if _is_deep_grey(image):
         return Sample(np.asarray(image), _deep_grey_tile, is_image=True)
     return sample_of_pixels(_pixels(image))
@@ -121,6 +123,8 @@ def write(tilemap: TileMap) -> bytes:
 
 
 def animation(frames: Sequence[Image.Image]) -> bytes:
+    if max(frames[0].size) > _LONGEST_GIF_SIDE:
+        raise BadInput(f"a GIF's sides are at most {_LONGEST_GIF_SIDE:,} pixels. Use a smaller --size or --scale.")
     file, durations = io.BytesIO(), [_FRAME_MS] * (len(frames) - 1) + [_LAST_FRAME_MS]
     frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0, disposal=2)
     return file.getvalue()

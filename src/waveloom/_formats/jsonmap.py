@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt
 from .._errors import BadInput
 from .._model.tiles import Sample, Tile, TileMap
 from .._validation import validated
-from .files import read_text
+from .files import read_cells
 
 VERSION = 1
 
@@ -30,9 +30,10 @@ class _SavedMap(BaseModel, defer_build=True):
 
 
 def read(path: Path, most_cells: int) -> Sample:
+    text = read_cells(path, most_cells)
     try:
-        document = json.loads(read_text(path))
-    except (json.JSONDecodeError, RecursionError) as error:
+        document = json.loads(text)
+    except (ValueError, RecursionError) as error:
         raise BadInput(f"it is not valid JSON ({error}). Save the map again.") from None
     saved = validated(_SavedMap, document)
     if saved.version > VERSION:
@@ -40,7 +41,7 @@ def read(path: Path, most_cells: int) -> Sample:
     if len(saved.grid) != math.prod(saved.size):
         raise BadInput(f"grid has {len(saved.grid):,} entries, but size is {saved.size}. Give one for each cell.")
     if max(saved.grid) >= len(saved.tiles):
-        raise BadInput(f"grid holds {max(saved.grid)}, but there are {len(saved.tiles)} tiles, counted from 0.")
+        raise BadInput(f"grid holds {max(saved.grid)}, but there are {len(saved.tiles)} tiles. Count them from 0.")
     tiles = [Tile(tile.name, tile.orientation) for tile in saved.tiles]
     return Sample(np.reshape(saved.grid, saved.size[::-1]), tiles.__getitem__)
 

@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt
 from .._errors import BadInput, unknown, within
 from .._model.limits import MAX_DOCUMENT_BYTES
 from .._model.tiles import Pixels, TileMap
-from .._model.tileset import SHAPES, Declared, Pair, TileSet
+from .._model.tileset import SHAPES, Declared, Pair, TileSet, check_tile_count
 from .._validation import validated
 from .files import checked
 from .image import read_pixels
@@ -38,6 +38,7 @@ def read_tileset(path: Path) -> TileSet:
     if not entries:
         advice = "Run a job list with `waveloom batch`." if root.tag == "samples" else "List the tiles there."
         raise BadInput(f"it has no <tile> inside <tiles>. {advice}")
+    check_tile_count(len(entries))
     folder = path.with_suffix("") if path.with_suffix("").is_dir() else path.parent
     unique = root.get("unique", "").lower() in ("true", "1")
     has_art = any(_art_path(folder, _attribute(entry, "name"), 0, unique).exists() for entry in entries)
@@ -87,7 +88,7 @@ def _art(folder: Path, name: str, count: int, unique: bool) -> dict[int, Pixels]
     return art
 
 
-class Job(BaseModel, defer_build=True):
+class ListedJob(BaseModel, defer_build=True):
     """One line of a job list. Attributes that mxgmn's program ignores are ignored here too."""
 
     kind: Literal["overlapping", "simpletiled"]
@@ -102,7 +103,7 @@ class Job(BaseModel, defer_build=True):
     ground: bool = False
     heuristic: Literal["Entropy", "MRV", "Scanline"] = "Entropy"
     subset: str | None = None
-    screenshots: NonNegativeInt = 2
+    screenshots: int = Field(2, ge=0, le=1_000_000)
     seed: NonNegativeInt | None = None
     limit: int = -1  # decisions, after which the half-decided picture is saved
     black_background: bool = Field(False, alias="blackBackground")
@@ -121,11 +122,11 @@ class Job(BaseModel, defer_build=True):
         return self.model_dump(include=keys | {"periodic"}) | {"size": size, "order": order}
 
 
-def read_jobs(path: Path) -> list[Job]:
+def read_jobs(path: Path) -> list[ListedJob]:
     jobs = []
     for number, element in enumerate(_parse(path), 1):
         with within(f"job {number}"):
-            jobs.append(validated(Job, element.attrib | {"kind": element.tag}))
+            jobs.append(validated(ListedJob, element.attrib | {"kind": element.tag}))
     if not jobs:
         raise BadInput("it lists no jobs. Add an <overlapping> or a <simpletiled> element.")
     return jobs

@@ -6,14 +6,24 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from .._errors import BadInput
+from .._model.names import composed
 from .._model.tiles import Sample, Tile, TileGrid
 
+Row = tuple[int, Sequence[str]]  # with its line number
 
-def sample_of_rows(rows: Iterable[tuple[int, Sequence[str]]], advice: str, most_cells: int) -> Sample:
-    """From each row with its line number."""
+
+def limited(rows: Iterable[Row], most_cells: int) -> Iterator[Row]:
+    cells = 0
+    for row in rows:
+        if (cells := cells + len(row[1])) > most_cells:
+            raise BadInput(f"it has more than the limit of {most_cells:,} cells. Crop it.")
+        yield row
+
+
+def sample_of_rows(rows: Iterable[Row], advice: str) -> Sample:
     numbers: dict[str, int] = {}
     layers: list[list[TileGrid]] = []
-    first_lines, cells = [], 0
+    first_lines = []
     for filled, group in itertools.groupby(rows, key=lambda row: bool(row[1])):
         if not filled:
             continue
@@ -24,8 +34,6 @@ def sample_of_rows(rows: Iterable[tuple[int, Sequence[str]]], advice: str, most_
                 raise BadInput(
                     f"line {line} has {len(names)} tiles, but line {first_lines[0]} has {len(layers[0][0])}. {advice}"
                 )
-            if (cells := cells + len(names)) > most_cells:
-                raise BadInput(f"it has more than the limit of {most_cells:,} cells. Crop it.")
             layers[-1].append(np.array([numbers.setdefault(name, len(numbers)) for name in names], np.int32))
     if not layers:
         raise BadInput("it is empty. Draw a few rows of tiles in it.")
@@ -35,7 +43,7 @@ def sample_of_rows(rows: Iterable[tuple[int, Sequence[str]]], advice: str, most_
                 f"line {line - 1} is blank, which begins a new layer of a 3D map, but the layers have "
                 f"{len(layers[0])} and {len(layer)} rows. Remove the line, or give all layers one height over 1."
             )
-    known = list(numbers)
+    known = list(map(composed, numbers))
     return Sample(np.array(layers if len(layers) > 1 else layers[0]), lambda number: Tile(known[number]))
 
 

@@ -8,15 +8,15 @@ from pathlib import Path
 
 from .._errors import BadInput
 from .._model.tiles import Sample, Tile, TileMap
-from .files import read_text
-from .rows import rows_of, sample_of_rows
+from .files import read_cells
+from .rows import Row, limited, rows_of, sample_of_rows
 
 # A spreadsheet would run such a name, unless it follows an apostrophe. Numbers and lone signs are harmless.
 _FORMULA = re.compile(r"'*(?![-+]\d+(\.\d+)?$)[-+=@].", re.DOTALL)
 
 
 def read(path: Path, most_cells: int) -> Sample:
-    text = read_text(path)
+    text = read_cells(path, most_cells)
     declared = re.match(r"sep=(.)\n", text)
     reader = csv.reader(
         io.StringIO(text[declared.end() - 1 :] if declared else text),
@@ -25,19 +25,26 @@ def read(path: Path, most_cells: int) -> Sample:
         strict=True,
     )
     try:
-        rows = [(reader.line_num, [field.strip(" \t") for field in row]) for row in reader]
+        numbered = limited(((reader.line_num, row) for row in reader), most_cells)
+        rows = [(line, [_unescaped(field.strip(" \t")) for field in row]) for line, row in numbered]
     except csv.Error as error:
         raise BadInput(f"line {reader.line_num}: {error}. Check its quotation marks.") from None
-    # Spreadsheets pad the used range with empty rows and columns. Within it, an empty field is a tile.
+    return sample_of_rows(_unpadded(rows), "Give each row the same number of fields.")
+
+
+def _unpadded(rows: Sequence[Row]) -> Sequence[Row]:
+    """Spreadsheets pad the used range with empty fields. If it has some inside it too, they are all tiles."""
     used = [index for index, (_, row) in enumerate(rows) if any(row)]
-    rows = rows[used[0] : used[-1] + 1] if used else []
-    width = max((column + 1 for _, row in rows for column, field in enumerate(row) if field), default=0)
-    names = ((line, [_unescaped(field) for field in row[:width]]) for line, row in rows)
-    return sample_of_rows(names, "Give each row the same number of fields.", most_cells)
+    if not used:
+        return rows
+    columns = {column for _, row in rows for column, field in enumerate(row) if field}
+    within = slice(min(columns), max(columns) + 1)
+    inside = [(line, row[within]) for line, row in rows[used[0] : used[-1] + 1]]
+    return inside if all(all(row) for _, row in inside) else rows
 
 
 def _delimiter(text: str) -> str:
-    first_line = re.sub(r'"[^"]*"', "", text.lstrip("\n").partition("\n")[0])
+    first_line = re.sub(r'"[^"]*"', "", text.lstrip("\n")).partition("\n")[0]
     return max(",;\t", key=first_line.count)
 
 
@@ -51,6 +58,9 @@ def spell(tiles: Sequence[Tile]) -> list[str]:
 
 def write(tilemap: TileMap) -> bytes:
     names = ["'" * bool(_FORMULA.match(name)) + name for name in map(str, tilemap.tiles)]
+    other_delimiters = re.search("[;\t]", "".join(names))  # would be taken for the file's own, if left bare
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(rows_of(tilemap.grid, names))
+    csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_ALL if other_delimiters else csv.QUOTE_MINIMAL).writerows(
+        rows_of(tilemap.grid, names)
+    )
     return text.getvalue().encode()

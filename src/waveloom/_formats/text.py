@@ -4,16 +4,14 @@ from pathlib import Path
 
 from .._model.names import characters, glyphs
 from .._model.tiles import Sample, TileMap
-from .files import read_text
-from .rows import rows_of, sample_of_rows
-
-_MOST_BYTES_A_CELL = 16
+from .files import read_cells
+from .rows import limited, rows_of, sample_of_rows
 
 
 def read(path: Path, most_cells: int) -> Sample:
-    rows = map(characters, read_text(path, most_cells * _MOST_BYTES_A_CELL).split("\n"))
+    rows = map(characters, read_cells(path, most_cells).split("\n"))
     advice = "Make the rows equally long; a space is a tile too, also at the end of a row."
-    return sample_of_rows(enumerate(rows, 1), advice, most_cells)
+    return sample_of_rows(limited(enumerate(rows, 1), most_cells), advice)
 
 
 def write(tilemap: TileMap) -> bytes:

@@ -7,4 +7,5 @@ MAX_SAMPLE_CELLS = 2048 * 2048
 MAX_MAP_CELLS = 8192 * 8192
 MAX_PIXELS = 8192 * 8192  # in one picture
 MAX_FILE_BYTES = 512 << 20
+MAX_BYTES_A_CELL = 32  # in text, CSV and JSON, so that a sample's file is refused unread
 MAX_DOCUMENT_BYTES = 16 << 20  # a recipe, a tile set or a job list

@@ -2,6 +2,7 @@
 
 import itertools
 import string
+import unicodedata
 from collections.abc import Sequence
 
 import regex
@@ -17,10 +18,16 @@ def characters(text: str) -> list[str]:
     return list(text) if text.isascii() else regex.findall(r"\X", text)
 
 
+def composed(name: str) -> str:
+    """An accented letter has two encodings, which look the same and must be one tile."""
+    return unicodedata.normalize("NFC", name)
+
+
 def glyphs(tiles: Sequence[Tile]) -> list[str]:
     """One character for each tile: the names if they are that short, or else stand-ins."""
     names = [str(tile) for tile in tiles]
-    if all(len(characters(name)) == 1 and name not in "\r\n" for name in names):
+    # A lone accent or half a flag is one character too, but would fuse with its neighbour in a row.
+    if all(characters(name * 2) == [name, name] and name not in "\r\n" for name in names):
         return names
     stand_ins = itertools.chain(string.ascii_letters + string.digits, map(chr, itertools.count(_FIRST_IDEOGRAPH)))
     return list(itertools.islice(stand_ins, len(tiles)))

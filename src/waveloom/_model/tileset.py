@@ -1,5 +1,6 @@
 """Rules from declared tiles, each of which gives its turned and mirrored variants."""
 
+import logging
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
@@ -7,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._errors import BadInput, unknown, within
-from .._grid import ORIENTATIONS, Orientation, side_names
+from .._errors import BadInput, listing, unknown, within
+from .._grid import AS_DRAWN, ORIENTATIONS, Orientation, side_names
 from .limits import MAX_TILES
 from .rules import Joins, Rules
 from .tiles import Pixels, Tile
@@ -24,7 +25,7 @@ Socket = NDArray[Any]
 class Declared:
     name: str
     weight: float = 1.0  # of all its variants together
-    art: Mapping[int, Pixels] = field(default_factory=dict)  # by orientation; missing ones are turned from 0
+    art: Mapping[int, Pixels] = field(default_factory=dict)  # by orientation: one for each variant, or only 0
     sockets: tuple[Socket, ...] = ()  # by direction
     shape: str | None = None  # found from the art and sockets if not given
     orientations: tuple[Orientation, ...] = ORIENTATIONS  # that it may take
@@ -47,6 +48,11 @@ class TileSet:
     symmetry: int = 8  # unless the user gives one
 
 
+def check_tile_count(count: int) -> None:
+    if not 0 < count <= MAX_TILES:
+        raise BadInput(f"it gives {count:,} tiles. Declare from 1 to {MAX_TILES:,}, counting their turned variants.")
+
+
 def edge_sockets(art: Pixels) -> tuple[Socket, ...]:
     """The outermost pixels, so that tiles join where their edges match."""
     colours = np.ascontiguousarray(art).view(np.uint32)[..., 0] * (art[..., 3] > 0)
@@ -58,8 +64,7 @@ def declare(tileset: TileSet, *, symmetry: int, subset: str | None) -> Rules:
     chosen = _subset(tileset, subset)
     variants = {name: _variants(declared[name], symmetry) for name in chosen}
     listed = [(name, way) for name in chosen for way in dict.fromkeys(variants[name].values())]
-    if not 0 < len(listed) <= MAX_TILES:
-        raise BadInput(f"it has {len(listed):,} tiles with their variants. Declare from 1 to {MAX_TILES:,}.")
+    check_tile_count(len(listed))
     number_of = {variant: number for number, variant in enumerate(listed)}
     numbers = {(name, way): number_of[name, same] for name in chosen for way, same in variants[name].items()}
 
@@ -83,6 +88,10 @@ def declare(tileset: TileSet, *, symmetry: int, subset: str | None) -> Rules:
 def with_edge_rules(tileset: TileSet) -> TileSet:
     """A tile set that states no rules gets them from its art."""
     if tileset.pairs or any(tile.sockets for tile in tileset.tiles):
+        ends = {end for pair in tileset.pairs for end in (pair.first, pair.second)}
+        paired = ends | {end.rpartition(" ")[0] for end in ends}
+        if alone := [repr(tile.name) for tile in tileset.tiles if not tile.sockets and tile.name not in paired]:
+            logging.getLogger("waveloom").warning("No socket or neighbor lets %s into a map.", listing(alone))
         return tileset
     if bare := [tile.name for tile in tileset.tiles if not tile.art]:
         raise BadInput(f"nothing says what may touch {bare[0]!r}. Give the tiles art, sockets or neighbors.")
@@ -119,15 +128,19 @@ def _parse_variant(text: str, declared: Mapping[str, Declared]) -> tuple[str, Or
 def _variants(tile: Declared, symmetry: int) -> dict[Orientation, Orientation]:
     """Each orientation that the tile can show, mapped to the lowest allowed one that looks the same."""
     if tile.shape:
-        unchanged = [Orientation.numbered(number) for number in SHAPES[tile.shape]]
-    else:
-        unchanged = [way for way in ORIENTATIONS if _looks(tile, way) == _looks(tile, ORIENTATIONS[0])]
+        unchanged = _unchanged_by_shape(tile.shape)
+    else:  # A plain tile looks the same turned, but if it refuses to turn, so do its neighbour pairs.
+        unchanged = [way for way in tile.orientations if _looks(tile, way) == _looks(tile, AS_DRAWN)]
     variants: dict[Orientation, Orientation] = {}
     for way in sorted(set(tile.orientations) & set(ORIENTATIONS[:symmetry]), key=lambda way: way.number):
         if way.turns % 2 == 0 or all(art.shape[0] == art.shape[1] for art in tile.art.values()):
             for same in unchanged:
                 variants.setdefault(same.then(way), way)
     return variants
+
+
+def _unchanged_by_shape(shape: str) -> list[Orientation]:
+    return [Orientation.numbered(number) for number in SHAPES[shape]]
 
 
 def _looks(tile: Declared, way: Orientation) -> Hashable:
@@ -138,7 +151,10 @@ def _looks(tile: Declared, way: Orientation) -> Hashable:
 def _art(tile: Declared, way: Orientation) -> Pixels | None:
     if not tile.art:
         return None
-    return tile.art[way.number] if way.number in tile.art else way.of_array(tile.art[0], y_axis=0)
+    for same in _unchanged_by_shape(tile.shape or "F") if len(tile.art) > 1 else ():
+        if (number := same.then(way).number) in tile.art:
+            return tile.art[number]
+    return way.of_array(tile.art[0], y_axis=0)
 
 
 def _turned_sockets(tile: Declared, way: Orientation) -> tuple[Hashable, ...]:

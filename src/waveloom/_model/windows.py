@@ -45,4 +45,4 @@ def heights(shape: tuple[int, ...], n: int, wraps: bool) -> NDArray[np.intp]:
     """
     begins = np.arange(shape[0] if wraps else shape[0] - n + 1)
     bottom = shape[0] - 1 if len(shape) == 2 else 0
-    return np.minimum((bottom - begins) % shape[0] if wraps else np.abs(bottom - begins), n)
+    return np.minimum((bottom - begins) % shape[0], n)

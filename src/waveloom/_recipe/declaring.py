@@ -11,7 +11,7 @@ from .._formats.array import sample_of_array
 from .._formats.image import read_pixels
 from .._grid import ORIENTATIONS, side_names
 from .._model.tiles import Pixels
-from .._model.tileset import Declared, Pair, Socket, TileSet
+from .._model.tileset import Declared, Pair, Socket, TileSet, check_tile_count
 from .schema import Learning, TileEntry
 
 
@@ -34,6 +34,7 @@ def tileset_of(recipe: Learning, base: TileSet | None) -> TileSet:
     sides = set[str]().union(*recipe.neighbors, *(tile.sockets for tile in recipe.tiles.values()))
     dimensions = base.dimensions if base else 3 if sides & {"back", "front"} else 2
     base = base or TileSet([Declared(name) for name in recipe.tiles], dimensions=dimensions)
+    check_tile_count(len(base.tiles))
     tiles = {}
     for tile in base.tiles:
         if tile.name in tiles:

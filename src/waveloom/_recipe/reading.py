@@ -1,5 +1,6 @@
 """From a source and options to one recipe."""
 
+import logging
 import os
 import tomllib
 from collections.abc import Mapping
@@ -26,6 +27,8 @@ def recipe_path(source: object) -> Path | None:
         if path.is_dir() and (path / f"{path.name}.toml").is_file():  # an example that was copied out
             return path / f"{path.name}.toml"
         if path.suffix or path.exists():
+            if str(source) in examples():
+                logging.getLogger("waveloom").warning("Reading ./%s, not the built-in example of that name.", source)
             return None
     if str(source) not in examples():
         raise unknown("file or example", str(source), examples())
@@ -34,9 +37,10 @@ def recipe_path(source: object) -> Path | None:
 
 def read_recipe(path: Path) -> Recipe:
     with within(path):
+        text = read_text(path, MAX_DOCUMENT_BYTES)
         try:
-            document = tomllib.loads(read_text(path, MAX_DOCUMENT_BYTES))
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            document = tomllib.loads(text)
+        except (ValueError, RecursionError) as error:
             advice = "Text needs quotation marks, and paths are written with /."
             raise BadInput(f"it is not valid TOML: {error}. {advice}") from None
         return validated(Recipe, document, path.parent)

@@ -29,6 +29,7 @@ def stamps(tiles: Sequence[Tile]) -> Pixels:
             result[number] = tile.art
         else:
             result[number] = Image.fromarray(tile.art).resize((width, height), Image.Resampling.NEAREST)
+    result[result[..., 3] == 0] = 0  # as pictures are read, so that `check` knows them again
     return result
 
 
