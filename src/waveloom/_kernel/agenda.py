@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .bits import count_bits, leading_zeros, least
+from .bits import count_bits, item, leading_zeros, least
 from .chance import scramble
 from .jit import Scalars, compiled, inlined
 from .wave import Wave
@@ -37,7 +37,7 @@ class Agenda(NamedTuple):
     first_leaf: int  # the node of cell 0
     stale_blocks: NDArray[np.uint32]  # [2 × blocks + 8]
     is_stale: NDArray[np.uint8]  # [blocks]
-    byte_sums: NDArray[np.uint64]  # [lane bytes, 256] weights, with their w × log2(w) above, of a byte's patterns
+    byte_sums: NDArray[np.uint64]  # [row bytes, 256] weights, with their w × log2(w) above, of a byte's patterns
     logs: NDArray[np.float64]  # [257] log2(1 + i / 256); libm's differ between systems
     ranking: Ranking
 
@@ -57,12 +57,12 @@ def _entropy(agenda: Agenda, sums: np.uint64) -> float:
 def _key(agenda: Agenda, wave: Wave, cell: int) -> int:
     rows, byte_sums, ranking = wave.rows, agenda.byte_sums, agenda.ranking
     options, sums = 0, np.uint64(0)
-    for word in range(wave.words):
+    for word in range(rows.shape[1]):
         bits = rows[cell, word]
         options += count_bits(bits)
         if ranking.order == ENTROPY:
             for byte in range(8):
-                sums += byte_sums[np.uint32(word * 8 + byte), np.uint8(bits >> np.uint64(8 * byte))]
+                sums += item(byte_sums, (word * 8 + byte) * 256 + np.uint8(bits >> np.uint64(8 * byte)))
     if ranking.order == SCANLINE:
         key = np.int64(cell)
     else:
@@ -102,10 +102,10 @@ def next_cell(agenda: Agenda) -> int:
         block = agenda.stale_blocks[done]
         agenda.is_stale[block] = False
         if block:
-            _set_node(agenda, block - 1, least(keys, block, 0, FAN))
+            _set_node(agenda, block - 1, least(keys, block * FAN, FAN))
         done += 1
     ranking.stale = 0
-    key, node = least(keys, 0, 0, FAN), -1
+    key, node = least(keys, 0, FAN), -1
     if key == DECIDED:
         return NO_CELL
     while node < agenda.first_leaf:

@@ -1,7 +1,7 @@
 """Bit operations that Numba lacks, on single words and on vectors of words.
 
-A vector is an LLVM `<width x i64>`, which becomes whatever instructions the processor has.
-A width is always a compile-time constant.
+A vector is an LLVM `<width x i64>`, which becomes whatever instructions the processor has. A width
+is always a compile-time constant. Vectors are addressed in an array's flat order.
 """
 
 import operator
@@ -45,28 +45,20 @@ def _define(operation: Callable[..., Any], instruction: str) -> None:
 _define(operator.and_, "and_")
 _define(operator.or_, "or_")
 _define(operator.xor, "xor")
-_define(operator.sub, "sub")
 
 
 def _address(context: Any, builder: Any, signature: Any, args: Any, vector: Any) -> Any:
-    """Of the vector at `table[row, column]`, for the first three arguments."""
-    table = context.make_array(signature.args[0])(context, builder, args[0])
-    row, column = (context.cast(builder, args[i], signature.args[i], types.intp) for i in (1, 2))
-    rows, columns = cgutils.unpack_tuple(builder, table.shape)
+    """Of the vector at `array.flat[index]`, for the first two arguments."""
+    array = context.make_array(signature.args[0])(context, builder, args[0])
+    index = context.cast(builder, args[1], signature.args[1], types.intp)
     if context.enable_boundscheck:
-        last = builder.add(column, _WORD(vector.count - 1))
-        for index, length in (row, rows), (column, columns), (last, columns):
-            cgutils.do_boundscheck(context, builder, index, length)
-    first = builder.gep(table.data, [builder.add(builder.mul(row, columns), column)])
-    return builder.bitcast(first, vector.as_pointer())
+        for end in index, builder.add(index, _WORD(vector.count - 1)):
+            cgutils.do_boundscheck(context, builder, end, array.nitems)
+    return builder.bitcast(builder.gep(array.data, [index]), vector.as_pointer())
 
 
-def _reduce(builder: Any, name: str, vector: Any) -> Any:
-    kind = vector.type
-    function = cgutils.get_or_insert_function(
-        builder.module, ir.FunctionType(kind.element, [kind]), f"llvm.vector.reduce.{name}.v{kind.count}{kind.element}"
-    )
-    return builder.call(function, [vector])
+def _as_integer(builder: Any, vector: Any) -> Any:
+    return builder.bitcast(vector, ir.IntType(64 * vector.type.count))
 
 
 @intrinsic
@@ -76,48 +68,64 @@ def empty(_: Any, width: Any) -> Any:
 
 
 @intrinsic
-def load(_: Any, table: Any, row: Any, column: Any, width: Any) -> Any:
+def load(_: Any, array: Any, index: Any, width: Any) -> Any:
     vector = _Vector(width.literal_value)
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.load(_address(context, builder, signature, args, vector.llvm), align=8)
 
-    return vector(table, row, column, width), generate
+    return vector(array, index, width), generate
 
 
 @intrinsic
-def store(_: Any, table: Any, row: Any, column: Any, vector: Any) -> Any:
+def store(_: Any, array: Any, index: Any, vector: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        builder.store(args[3], _address(context, builder, signature, args, vector.llvm), align=8)
+        builder.store(args[2], _address(context, builder, signature, args, vector.llvm), align=8)
 
-    return types.none(table, row, column, vector), generate
+    return types.none(array, index, vector), generate
 
 
 @intrinsic
 def any_bit(_: Any, vector: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.icmp_unsigned("!=", _reduce(builder, "or", args[0]), _WORD(0))
+        whole = _as_integer(builder, args[0])
+        return builder.icmp_unsigned("!=", whole, whole.type(0))
 
     return types.boolean(vector), generate
 
 
 @intrinsic
-def shift_down(_: Any, vector: Any, places: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.lshr(args[0], vector.llvm([places.literal_value] * vector.llvm.count))
+def population(_: Any, vector: Any) -> Any:
+    """The number of set bits."""
 
-    return vector(vector, places), generate
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.trunc(builder.ctpop(_as_integer(builder, args[0])), _WORD)
+
+    return types.int64(vector), generate
 
 
 @intrinsic
-def least(_: Any, table: Any, row: Any, column: Any, width: Any) -> Any:
-    """The least of `width` unsigned 32-bit numbers from `table[row, column]` on."""
+def least(_: Any, array: Any, index: Any, width: Any) -> Any:
+    """The least of `width` unsigned 32-bit numbers."""
+    vector = ir.VectorType(ir.IntType(32), width.literal_value)
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        vector = ir.VectorType(ir.IntType(32), width.literal_value)
-        return _reduce(builder, "umin", builder.load(_address(context, builder, signature, args, vector), align=4))
+        kind, name = ir.FunctionType(vector.element, [vector]), f"llvm.vector.reduce.umin.v{vector.count}i32"
+        numbers = builder.load(_address(context, builder, signature, args, vector), align=4)
+        return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), [numbers])
 
-    return types.uint32(table, row, column, width), generate
+    return types.uint32(array, index, width), generate
+
+
+@intrinsic
+def item(_: Any, array: Any, index: Any) -> Any:
+    """`array.flat[index]`, without the cost of allowing for negative indices or of a row's length."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        single = ir.VectorType(context.get_data_type(array.dtype), 1)
+        return builder.extract_element(builder.load(_address(context, builder, signature, args, single)), _WORD(0))
+
+    return array.dtype(array, index), generate
 
 
 @intrinsic

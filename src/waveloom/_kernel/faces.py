@@ -1,119 +1,96 @@
-"""Propagation for many patterns whose faces pair off, as overlaps and sockets do.
+"""Propagation for any number of patterns, at a cost that follows the options left, not the patterns.
 
-A row holds its set once for each direction. In a direction's *lane*, the patterns that show the
-same face that way are one run of bits, and the opposite lane keeps the same run for the patterns
-that fit them. One subtraction then tells which runs of a word are empty, and a pattern costs
-further work only at the moment it is removed.
+Patterns that show the same face in a direction allow the same neighbours there. A face's neighbours
+are a short run of *pieces*, each of which is one word of a bit set.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .bits import any_bit, count_bits, empty, load, lowest_bit, shift_down, store, without_lowest_bit
+from .bits import any_bit, empty, item, load, population, store
 from .jit import compiled, inlined
-from .wave import NO_CONFLICT, Wave, clear, dequeue, flip, touch
+from .wave import NO_CONFLICT, Wave, dequeue, enqueue, list_options, save
 
-VECTOR = 4  # words; a lane is a whole number of vectors
-SPREADS = 6  # doublings that cover a word
-
-
-class Runs(NamedTuple):
-    tops: NDArray[np.uint64]  # [axes, words] the highest bit of each run within a word
-    bottoms: NDArray[np.uint64]  # [axes, words] and its lowest
-    spreads: NDArray[np.uint64]  # [axes × SPREADS, words] bits in the same run as the bit 1, 2, 4... above
-    long: NDArray[np.int64]  # [runs, 3] axis, first word and end word of each run of over 64 bits
+VECTOR = 4  # words; a row is a whole number of vectors
 
 
-@inlined
-def _occupied(lane: Any, tops: Any, bottoms: Any) -> Any:
-    """The top bit of each run that has a bit set. An empty run borrows its own top bit."""
-    return (((lane | tops) - bottoms) | lane) & tops
+class Faces(NamedTuple):
+    first_piece: NDArray[np.uint32]  # [patterns, directions] of the face that each shows
+    places: NDArray[np.uint32]  # [pieces] twice its word in `wave.supports`, plus 1 if the run goes on
+    masks: NDArray[np.uint64]  # [pieces]
+    listed: NDArray[np.uint8]  # [pieces] scratch, all zero between visits
+    pieces: NDArray[np.uint32]  # [pieces + 1] scratch
+    last_row: NDArray[np.uint64]  # [words] the row that `wave.supports` was gathered for
 
 
 @inlined
-def _mark_lost_runs(wave: Wave, runs: Runs, cell: int, other: int, direction: int) -> bool:
-    """Puts in scratch the top bit of each run that is empty in `cell` but not in `other`."""
-    rows, words, axis = wave.rows, wave.words, direction >> 1
-    found = empty(VECTOR)
+def _is_last_row(wave: Wave, faces: Faces, cell: int) -> bool:
+    """True of nearly every cell at the start, when rows are fullest."""
+    words, differences = wave.rows.shape[1], empty(VECTOR)
     for word in range(0, words, VECTOR):
-        tops, bottoms = load(runs.tops, axis, word, VECTOR), load(runs.bottoms, axis, word, VECTOR)
-        ours = _occupied(load(rows, cell, direction * words + word, VECTOR), tops, bottoms)
-        theirs = _occupied(load(rows, other, (direction ^ 1) * words + word, VECTOR), tops, bottoms)
-        lost = theirs ^ (theirs & ours)
-        store(wave.scratch, 0, word, lost)
-        found = found | lost
-    return bool(any_bit(found))
+        row = load(wave.rows, cell * words + word, VECTOR)
+        differences = differences | row ^ load(faces.last_row, word, VECTOR)
+        store(faces.last_row, word, row)
+    return not any_bit(differences)
 
 
 @compiled
-def _mark_lost_long_runs(wave: Wave, runs: Runs, cell: int, other: int, direction: int) -> bool:
-    rows, words, found = wave.rows, wave.words, False
-    for run in range(len(runs.long)):
-        if runs.long[run, 0] != direction >> 1:
-            continue
-        ours = theirs = np.uint64(0)
-        for word in range(runs.long[run, 1], runs.long[run, 2]):
-            ours |= rows[cell, direction * words + word]
-            theirs |= rows[other, (direction ^ 1) * words + word]
-        if theirs and not ours:
-            found = True
-            for word in range(runs.long[run, 1], runs.long[run, 2]):
-                wave.scratch[0, word] = ~np.uint64(0)
-    return found
+def _gather(wave: Wave, faces: Faces, cell: int) -> None:
+    """Fills `wave.supports`. Runs are of unpredictable length, so each piece lists the next without a branch."""
+    options, supports = wave.options, wave.supports
+    first_piece, places, masks, listed, pieces = faces.first_piece, faces.places, faces.masks, faces.listed, faces.pieces
+    directions, count, done = first_piece.shape[1], 0, 0
+    for option in range(list_options(wave, cell)):
+        for axis in range(0, directions, 2):
+            for direction in range(2):
+                piece = item(first_piece, options[option] * directions + axis + direction)
+                pieces[np.uint32(count)] = piece
+                count += 1 - listed[piece]
+                listed[piece] = 1
+    for word in range(len(supports)):
+        supports[word] = 0
+    while done < count:
+        piece = item(pieces, done)
+        listed[piece] = 0
+        place = places[piece]
+        supports[place >> np.uint32(1)] |= masks[piece]
+        pieces[np.uint32(count)] = piece + 1
+        count += place & 1
+        done += 1
+    wave.at.work += count >> 4
 
 
 @inlined
-def _fill_marked_runs(wave: Wave, runs: Runs, axis: int) -> None:
-    spreads, first = runs.spreads, axis * SPREADS
-    for word in range(0, wave.words, VECTOR):
-        marks = load(wave.scratch, 0, word, VECTOR)
-        marks = marks | shift_down(marks, 1) & load(spreads, first, word, VECTOR)
-        marks = marks | shift_down(marks, 2) & load(spreads, first + 1, word, VECTOR)
-        marks = marks | shift_down(marks, 4) & load(spreads, first + 2, word, VECTOR)
-        marks = marks | shift_down(marks, 8) & load(spreads, first + 3, word, VECTOR)
-        marks = marks | shift_down(marks, 16) & load(spreads, first + 4, word, VECTOR)
-        marks = marks | shift_down(marks, 32) & load(spreads, first + 5, word, VECTOR)
-        store(wave.scratch, 0, word, marks)
+def _narrow(wave: Wave, cell: int, direction: int) -> bool:
+    """Keeps the cell's patterns that are supported from a direction. False if that removes the last."""
+    rows, supports, words = wave.rows, wave.supports, wave.rows.shape[1]
+    lost, left = empty(VECTOR), 0
+    for word in range(0, words, VECTOR):
+        row = load(rows, cell * words + word, VECTOR)
+        lost = lost | row ^ (row & load(supports, direction * words + word, VECTOR))
+    if not any_bit(lost):
+        return True
+    save(wave, cell)
+    for word in range(0, words, VECTOR):
+        row = load(rows, cell * words + word, VECTOR) & load(supports, direction * words + word, VECTOR)
+        store(rows, cell * words + word, row)
+        left += population(row)
+    if left <= wave.at.reach:
+        enqueue(wave, cell)
+    return left > 0
 
 
 @compiled
-def _remove_marked(wave: Wave, cell: int, lane: int) -> bool:
-    """Removes the patterns that scratch marks in one lane from all lanes. False if none is left."""
-    rows, marks, words, pattern_at = wave.rows, wave.scratch, wave.words, wave.pattern_at
-    first, removed, present = lane * words, 0, 0
-    for word in range(words):
-        marks[0, word] &= rows[cell, first + word]
-        removed += count_bits(marks[0, word])
-        present += count_bits(rows[cell, first + word])
-    if 2 * removed > present:  # rebuilding from the survivors is cheaper
-        for word in range(words):
-            marks[0, word] ^= rows[cell, first + word]
-        clear(wave, cell)
-    for word in range(words):
-        bits = marks[0, word]
-        while bits:
-            flip(wave, cell, pattern_at[np.uint32((first + word) * 64 + lowest_bit(bits))])
-            bits = without_lowest_bit(bits)
-    wave.at.work += min(removed, present - removed) >> 3
-    return removed < present
-
-
-@compiled
-def propagate_by_faces(wave: Wave, runs: Runs) -> int:
+def propagate_by_faces(wave: Wave, faces: Faces) -> int:
     at = wave.at
     while at.head != at.tail and at.work < at.pause_at:
         cell = dequeue(wave)
-        at.work += wave.words >> 1
-        for direction in range(wave.neighbours.shape[1]):
-            other = wave.neighbours[cell, direction]
-            lost = _mark_lost_runs(wave, runs, cell, other, direction)
-            if len(runs.long):
-                lost |= _mark_lost_long_runs(wave, runs, cell, other, direction)
-            if lost:
-                touch(wave, other)
-                _fill_marked_runs(wave, runs, direction >> 1)
-                if not _remove_marked(wave, other, direction ^ 1):
-                    return int(other)
+        at.work += wave.rows.shape[1] >> 2
+        if not _is_last_row(wave, faces, cell):
+            _gather(wave, faces, cell)
+        for direction in range(faces.first_piece.shape[1]):
+            if not _narrow(wave, wave.neighbours[cell, direction], direction):
+                return int(wave.neighbours[cell, direction])
     return NO_CONFLICT

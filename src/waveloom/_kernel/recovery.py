@@ -3,7 +3,11 @@
 from .agenda import rank
 from .jit import compiled
 from .state import GOING, IMPOSSIBLE, STUCK, State
-from .wave import Wave, begin_move, copy_row, enqueue, flip, touch, undo
+from .wave import Wave, ban, begin_move, copy_row, enqueue, save, undo
+
+# Propagation reaches further while there is more than one conflict for this many decided cells.
+_CONFLICT_PRICE = 200
+_CONFLICTS_ON_TRUST = 8
 
 
 @compiled
@@ -11,6 +15,7 @@ def note_progress(state: State) -> None:
     """Getting further than ever before ends a streak of failures."""
     progress, undecided = state.progress, state.agenda.ranking.undecided
     if undecided < progress.fewest_undecided:
+        progress.credit += progress.fewest_undecided - undecided
         progress.fewest_undecided = undecided
         progress.backtracks = progress.streak = 0
 
@@ -19,6 +24,10 @@ def note_progress(state: State) -> None:
 def _note_conflict(state: State, cell: int) -> None:
     wave, progress, failures = state.wave, state.progress, state.failures
     progress.conflicts += 1
+    progress.credit -= _CONFLICT_PRICE
+    if progress.credit < -_CONFLICTS_ON_TRUST * _CONFLICT_PRICE:
+        wave.at.reach = progress.reach = min(2 * progress.reach, len(wave.options))
+        progress.credit = 0
     failures[cell] += 1
     if progress.trouble < 0 or failures[cell] >= failures[progress.trouble]:
         progress.trouble = cell
@@ -46,8 +55,8 @@ def _reopen(wave: Wave, centre: int, radius: int) -> int:
         while done < ring_end:
             cell = wave.queue[done]
             done += 1
-            touch(wave, cell)
-            copy_row(wave.starts, wave.start_of[cell], wave.rows, cell)
+            save(wave, cell)
+            copy_row(wave.starts, cell, wave.rows, cell)
             for direction in range(wave.neighbours.shape[1]):
                 if wave.neighbours[cell, direction] != len(wave.neighbours):
                     enqueue(wave, wave.neighbours[cell, direction])
@@ -67,8 +76,7 @@ def recover(state: State, conflict: int) -> int:
         progress.backtracks += 1
         progress.depth -= 1
         _rewind(state, decisions.marks[progress.depth])
-        touch(wave, decisions.cells[progress.depth])
-        flip(wave, decisions.cells[progress.depth], decisions.patterns[progress.depth])
+        ban(wave, decisions.cells[progress.depth], decisions.patterns[progress.depth])
         return GOING
     _rewind(state, progress.settled)
     cells = len(wave.neighbours)

@@ -4,11 +4,10 @@ from .agenda import NO_CELL, next_cell, rank
 from .choice import choose
 from .faces import propagate_by_faces
 from .jit import Entry, by_reference, compiled
-from .pairs import propagate_by_pairs
 from .recovery import note_progress, recover
-from .state import BY_FACES, BY_TABLE, GOING, PAUSED, SOLVED, STEPPED, TRAIL_FULL, State
+from .state import GOING, PAUSED, SOLVED, STEPPED, TRAIL_FULL, State
 from .tables import propagate_by_table
-from .wave import NO_CONFLICT, begin_move, clear, first_pattern, flip, touch
+from .wave import NO_CONFLICT, begin_move, collapse, copy_row, list_options
 
 _RANKED_AT_ONCE = 4096
 
@@ -16,22 +15,20 @@ _RANKED_AT_ONCE = 4096
 @compiled
 def _propagate(state: State) -> int:
     """Runs until the queue is empty or it is time to pause. Returns the cell that was emptied, if any."""
-    supports = state.supports
-    if supports.method == BY_TABLE:
-        return propagate_by_table(state.wave, supports.table)
-    if supports.method == BY_FACES:
-        return propagate_by_faces(state.wave, supports.runs)
-    return propagate_by_pairs(state.wave, supports.table)
+    if len(state.table):
+        return propagate_by_table(state.wave, state.table)
+    return propagate_by_faces(state.wave, state.faces)
 
 
 @compiled
 def _rank_start(state: State) -> None:
-    """Puts some more cells in the agenda. The start is not on the trail, so all of them must be."""
+    """Keeps some more cells' settled rows for repairs and restarts, and puts the cells in the agenda."""
     wave, progress = state.wave, state.progress
     count = min(progress.unranked, _RANKED_AT_ONCE)
     progress.unranked -= count
     for index in range(count):
         wave.trail_cells[index] = progress.unranked + index
+        copy_row(wave.rows, progress.unranked + index, wave.starts, progress.unranked + index)
     rank(state.agenda, wave, wave.trail_cells, 0, count)
     wave.at.work += count
 
@@ -45,7 +42,8 @@ def _decide(state: State) -> int:
     cell = next_cell(state.agenda)
     if cell == NO_CELL:
         for cell in range(len(state.solution)):
-            state.solution[cell] = first_pattern(wave, cell)
+            list_options(wave, cell)
+            state.solution[cell] = wave.options[0]
         return SOLVED
     if progress.decisions == state.plan.last_decision:
         return STEPPED
@@ -53,6 +51,7 @@ def _decide(state: State) -> int:
         wave.at.top = progress.reviewed = progress.depth = progress.exhaustive = 0
     if wave.at.top + len(wave.rows) > len(wave.trail_cells):
         return TRAIL_FULL
+    wave.at.reach = progress.reach
     pattern = choose(state.odds, wave, state.dice, cell)
     decisions.marks[progress.depth] = progress.settled = wave.at.top
     decisions.cells[progress.depth] = progress.last_cell = cell
@@ -60,9 +59,7 @@ def _decide(state: State) -> int:
     progress.depth += 1
     progress.decisions += 1
     begin_move(wave)
-    touch(wave, cell)
-    clear(wave, cell)
-    flip(wave, cell, pattern)
+    collapse(wave, cell, pattern)
     return GOING
 
 

@@ -8,23 +8,14 @@ from numpy.typing import NDArray
 from .agenda import Agenda
 from .chance import Dice
 from .choice import Odds
-from .faces import Runs
+from .faces import Faces
 from .jit import Scalars
+from .tables import Table
 from .wave import Wave
-
-BY_TABLE, BY_FACES, BY_PAIRS = range(3)
 
 # Why the kernel returned. After the first three it can be called again to go on.
 PAUSED, STEPPED, TRAIL_FULL, SOLVED, IMPOSSIBLE, STUCK = range(6)
 GOING = -1
-
-
-class Supports(NamedTuple):
-    """What may touch what, in the form that one method of propagation needs."""
-
-    method: int
-    table: NDArray[np.uint64]  # BY_TABLE and BY_PAIRS
-    runs: Runs  # BY_FACES
 
 
 class Plan(Scalars):
@@ -51,6 +42,8 @@ class Progress(Scalars):
     exhaustive: int  # whether no option was yet dropped without proof
     fewest_undecided: int  # in this attempt
     backtracks: int  # since the last repair or record
+    reach: int  # of propagation, once the start is settled
+    credit: int  # cells decided, less a price for each conflict, since the reach last grew
     streak: int  # repairs since the last record
     reopened: int  # cells, in this attempt
 
@@ -63,13 +56,14 @@ class Decisions(NamedTuple):
 
 class State(NamedTuple):
     wave: Wave
-    supports: Supports
+    table: Table  # empty if there are faces
+    faces: Faces
     agenda: Agenda
     odds: Odds
     dice: Dice
     decisions: Decisions
     failures: NDArray[np.uint32]  # [cells] conflicts at each
-    scene: NDArray[np.uint64]  # [directions, row words] the trouble cell's neighbours at its last conflict
+    scene: NDArray[np.uint64]  # [directions, words] the trouble cell's neighbours at its last conflict
     solution: NDArray[np.uint32]  # [cells] patterns, once solved
     plan: Plan
     progress: Progress

@@ -2,6 +2,10 @@
 
 Changes come in *moves*: a decision, a ban or a repair, with all that follows from it. The trail
 holds each cell's row as it was before its first change in each move.
+
+A cell that still has many options tells its neighbours little, and at the highest cost. Propagation
+therefore passes through a cell only once it has at most `reach` options. A decided cell always
+propagates, so this can delay a conflict but never hide one.
 """
 
 from typing import NamedTuple
@@ -9,10 +13,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .bits import lowest_bit
+from .bits import lowest_bit, without_lowest_bit
 from .jit import Scalars, compiled, inlined
 
 NO_CONFLICT = -1
+GROUP = 4  # directions are padded to a multiple of this, with "outside"
 
 
 class Cursors(Scalars):
@@ -20,24 +25,22 @@ class Cursors(Scalars):
     tail: int
     top: int  # entries on the trail
     move: np.uint32  # number of the current move
+    reach: int  # at least 1
     work: int  # done so far, in units of about one small cell's visit
     pause_at: int  # propagation stops, to be resumed, once `work` reaches this
 
 
 class Wave(NamedTuple):
-    rows: NDArray[np.uint64]  # [cells + 1, row words] a bit set of patterns; the last, always empty, is "outside"
+    rows: NDArray[np.uint64]  # [cells + 1, words] a bit set of patterns; the last, always empty, is "outside"
     neighbours: NDArray[np.uint32]  # [cells, directions]; direction d is opposite to d ^ 1
-    bit_of: NDArray[np.uint32]  # [patterns, lanes] where a row holds each pattern, once in each lane
-    pattern_at: NDArray[np.uint32]  # [row bits] the inverse
-    words: int  # in one lane. Only propagation looks past the first lane
-    starts: NDArray[np.uint64]  # [kinds, row words] the rows that cells begin with
-    start_of: NDArray[np.uint32]  # [cells] index into `starts`
+    starts: NDArray[np.uint64]  # [cells, words] the rows before any decision
     queue: NDArray[np.uint32]  # [a power of two > cells]
     queued: NDArray[np.uint8]  # [cells + 1]
     trail_cells: NDArray[np.uint32]  # [capacity]
-    trail_rows: NDArray[np.uint64]  # [capacity, row words]
+    trail_rows: NDArray[np.uint64]  # [capacity, words]
     saved_in: NDArray[np.uint32]  # [cells + 1] the last move that put the cell on the trail
-    scratch: NDArray[np.uint64]  # [1, directions rounded up to 4 × words]
+    supports: NDArray[np.uint64]  # [directions × words] scratch: what one cell allows beside it
+    options: NDArray[np.uint32]  # [patterns] scratch: one cell's patterns
     at: Cursors
 
 
@@ -65,15 +68,14 @@ def copy_row(source: NDArray[np.uint64], row: int, target: NDArray[np.uint64], t
 
 
 @compiled
-def touch(wave: Wave, cell: int) -> None:
-    """Must come before any change to a cell's row: saves it for undoing and queues it for propagation."""
+def save(wave: Wave, cell: int) -> None:
+    """Must come before any change to a cell's row."""
     at = wave.at
     if wave.saved_in[cell] != at.move:
         wave.saved_in[cell] = at.move
         wave.trail_cells[at.top] = cell
         copy_row(wave.rows, cell, wave.trail_rows, at.top)
         at.top += 1
-    enqueue(wave, cell)
 
 
 @inlined
@@ -95,25 +97,30 @@ def undo(wave: Wave, mark: int) -> None:
         copy_row(wave.trail_rows, at.top, wave.rows, wave.trail_cells[at.top])
 
 
-@inlined
-def flip(wave: Wave, cell: int, pattern: int) -> None:
-    """Removes a pattern that the cell has, or adds one that it lacks."""
-    rows, bit_of = wave.rows, wave.bit_of
-    for lane in range(bit_of.shape[1]):
-        bit = bit_of[pattern, lane]
-        rows[cell, bit >> 6] ^= np.uint64(1) << np.uint64(bit & 63)
-
-
-@inlined
-def clear(wave: Wave, cell: int) -> None:
-    rows = wave.rows
-    for word in range(rows.shape[1]):
-        rows[cell, word] = 0
+@compiled
+def collapse(wave: Wave, cell: int, pattern: int) -> None:
+    save(wave, cell)
+    enqueue(wave, cell)
+    for word in range(wave.rows.shape[1]):
+        wave.rows[cell, word] = np.uint64(word == pattern >> 6) << np.uint64(pattern & 63)
 
 
 @compiled
-def first_pattern(wave: Wave, cell: int) -> int:
-    word = 0
-    while not wave.rows[cell, word]:
-        word += 1
-    return int(wave.pattern_at[word * 64 + lowest_bit(wave.rows[cell, word])])
+def ban(wave: Wave, cell: int, pattern: int) -> None:
+    """The cell must have another pattern."""
+    save(wave, cell)
+    enqueue(wave, cell)
+    wave.rows[cell, pattern >> 6] &= ~(np.uint64(1) << np.uint64(pattern & 63))
+
+
+@compiled
+def list_options(wave: Wave, cell: int) -> int:
+    """Puts a cell's patterns in `wave.options`, and returns their number."""
+    rows, options, count = wave.rows, wave.options, 0
+    for word in range(rows.shape[1]):
+        bits = rows[cell, word]
+        while bits:
+            options[np.uint32(count)] = word * 64 + lowest_bit(bits)
+            count += 1
+            bits = without_lowest_bit(bits)
+    return count

@@ -33,6 +33,10 @@ class Joins(NamedTuple):
         (ahead, rows), (behind, columns) = (_group_rows(table) for table in (follows, follows.T))
         return cls(behind, ahead, np.argwhere(follows[np.ix_(rows, columns)]))
 
+    def towards(self, direction: int) -> tuple[Indices, Indices, Indices]:
+        """The faces that look in a direction along this axis, those that look back, and their pairs."""
+        return (self.ahead, self.behind, self.pairs) if direction % 2 else (self.behind, self.ahead, self.pairs[:, ::-1])
+
     def table(self) -> Flags:
         """`follows[a, b]`, for every two patterns."""
         fits = np.zeros((self.ahead.max() + 1, self.behind.max() + 1), bool)
@@ -68,6 +72,5 @@ class Rules:
 
     def allowed_beside(self, options: Flags, direction: int) -> Flags:
         """The patterns that may lie in that direction from at least one of the options."""
-        behind, ahead, pairs = self.joins[direction // 2]
-        near, far, pairs = (ahead, behind, pairs) if direction % 2 else (behind, ahead, pairs[:, ::-1])
+        near, far, pairs = self.joins[direction // 2].towards(direction)
         return np.isin(far, pairs[np.isin(pairs[:, 0], near[options]), 1])

@@ -27,7 +27,7 @@ def explain(search: Search) -> Explanation:
         return Explanation(f"{_headline(search)} It had met no dead end. {_advice(search)}")
     problem, wave = search.problem, search.state.wave
     rules, position = problem.rules, problem.cells.position(trouble)
-    start = search.layout.unpack(wave.starts[wave.start_of[trouble]])
+    start = search.layout.unpack(wave.starts[trouble])
     sides = _clashing_sides(rules, start, search.layout.unpack(search.state.scene))
     names = side_names(rules.dimensions)
     corners = rules.patterns.reshape(len(rules.patterns), -1)[:, 0]

@@ -1,4 +1,4 @@
-"""Where each pattern's bit goes in a row, and the tables that propagation reads."""
+"""Sets of patterns as rows of bits, and the tables that propagation reads."""
 
 import functools
 from collections.abc import Callable
@@ -8,55 +8,45 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._kernel.faces import SPREADS, VECTOR, Runs
-from .._kernel.state import BY_FACES, BY_PAIRS, BY_TABLE, Supports
-from .._kernel.tables import GROUP
-from .._model.rules import Flags, Indices, Joins, Rules
+from .._kernel.faces import VECTOR, Faces
+from .._kernel.tables import WIDTHS
+from .._kernel.wave import GROUP
+from .._model.rules import Flags, Indices, Rules
 
 Words = NDArray[np.uint64]
 
-_MOST_FOR_TABLES = 256  # patterns; past this the tables leave the processor's cache
-_NO_TABLE = np.zeros((0, 0), np.uint64)
-_NO_RUNS = Runs(_NO_TABLE, _NO_TABLE, _NO_TABLE, np.zeros((0, 3), np.int64))
+_NO_TABLE = np.zeros((0, 0, 0, 0), np.uint64)
 
 
 @dataclass(frozen=True, eq=False)
 class Layout:
-    words: int  # in a lane
-    bit_of: NDArray[np.uint32]  # [patterns, lanes]
-    supports: Supports
+    """Has either a table or pieces."""
 
-    @property
-    def row_words(self) -> int:
-        return int(self.words * self.bit_of.shape[1])
-
-    @functools.cached_property
-    def pattern_at(self) -> NDArray[np.uint32]:
-        patterns = np.zeros(self.row_words * 64, np.uint32)
-        patterns[self.bit_of] = np.arange(len(self.bit_of))[:, None]
-        return patterns
+    patterns: int
+    words: int  # in a row
+    table: Words
+    first_piece: NDArray[np.uint32]
+    places: NDArray[np.uint32]
+    masks: Words
 
     def pack(self, options: Flags) -> Words:
-        """[..., patterns] to [..., row words]."""
-        bits = np.zeros((*options.shape[:-1], self.row_words * 64), bool)
-        bits[..., self.bit_of] = options[..., None]
-        return _to_words(bits)
+        """[..., patterns] to [..., words]."""
+        return _to_words(options, self.words)
 
     def unpack(self, rows: Words) -> Flags:
-        first_lane = np.ascontiguousarray(rows[..., : self.words]).view(np.uint8)
-        return np.unpackbits(first_lane, axis=-1, bitorder="little").view(bool)[..., self.bit_of[:, 0]]
+        return np.unpackbits(rows.view(np.uint8), axis=-1, count=self.patterns, bitorder="little").view(bool)
+
+    def faces(self) -> Faces:
+        """With scratch for one search."""
+        pieces = len(self.masks)
+        scratch = np.zeros(pieces, np.uint8), np.zeros(pieces + 1, np.uint32), aligned((self.words,))
+        return Faces(self.first_piece, self.places, self.masks, *scratch)
 
 
 @functools.lru_cache(maxsize=8)
 def lay_out(rules: Rules) -> Layout:
-    if len(rules.patterns) <= _MOST_FOR_TABLES:
-        return by_table(rules)
-    return by_faces(rules) if all(map(pairs_off, rules.joins)) else by_pairs(rules)
-
-
-def pairs_off(joins: Joins) -> bool:
-    """Whether each face fits at most one other."""
-    return all(len(np.unique(faces)) == len(faces) for faces in joins.pairs.T)
+    """Past the widest table, tables would leave the processor's cache."""
+    return by_table(rules) if len(rules.patterns) <= 64 * WIDTHS[-1] else by_faces(rules)
 
 
 def aligned(shape: tuple[int, ...]) -> Words:
@@ -76,94 +66,45 @@ def per_byte(values: Words, combine: Callable[..., Any]) -> Words:
     return table
 
 
-def _to_words(bits: Flags) -> Words:
-    return np.ascontiguousarray(np.packbits(bits, axis=-1, bitorder="little")).view(np.uint64)
-
-
-def _in_order(rules: Rules) -> NDArray[np.uint32]:
-    return np.arange(len(rules.patterns), dtype=np.uint32).reshape(-1, 1).copy()
-
-
-def _allowed(rules: Rules, words: int) -> Words:
-    """[directions, patterns, words]"""
-    tables = (table for joins in rules.joins for follows in [joins.table()] for table in (follows.T, follows))
-    return np.stack([_to_words(np.pad(table, [(0, 0), (0, words * 64 - len(table))])) for table in tables])
+def _to_words(bits: Flags, words: int) -> Words:
+    packed = np.zeros((*bits.shape[:-1], 8 * words), np.uint8)
+    packed[..., : (bits.shape[-1] + 7) // 8] = np.packbits(bits, axis=-1, bitorder="little")
+    return packed.view(np.uint64)
 
 
 def by_table(rules: Rules) -> Layout:
     patterns = len(rules.patterns)
-    words = next(words for words in (1, 2, 4) if words * 64 >= patterns)
-    allowed = _allowed(rules, words)
-    allowed = np.pad(allowed, [(0, -len(allowed) % GROUP), (0, -patterns % 8), (0, 0)])
+    words = next(words for words in WIDTHS if words * 64 >= patterns)
+    tables = [table for joins in rules.joins for follows in [joins.table()] for table in (follows.T, follows)]
+    allowed = np.pad(_to_words(np.array(tables), words), [(0, -len(tables) % GROUP), (0, -patterns % 8), (0, 0)])
     grouped = allowed.reshape(-1, GROUP, allowed.shape[1], words).swapaxes(1, 2).reshape(-1, GROUP * words)
-    table = per_byte(grouped, np.bitwise_or).reshape(-1, GROUP * words)
-    return Layout(words, _in_order(rules), Supports(BY_TABLE, table, _NO_RUNS))
-
-
-def by_pairs(rules: Rules) -> Layout:
-    words = _whole_vectors(len(rules.patterns))
-    return Layout(words, _in_order(rules), Supports(BY_PAIRS, _allowed(rules, words).reshape(-1, words), _NO_RUNS))
-
-
-def _whole_vectors(bits: int) -> int:
-    return -(-bits // (64 * VECTOR)) * VECTOR
+    table = per_byte(grouped, np.bitwise_or).reshape(len(allowed) // GROUP, -1, 256, GROUP * words)
+    return Layout(patterns, words, table, np.zeros((0, 0), np.uint32), np.zeros(0, np.uint32), np.zeros(0, np.uint64))
 
 
 def by_faces(rules: Rules) -> Layout:
-    run_of = [_runs_of_patterns(joins) for joins in rules.joins]
-    lengths = [np.max([np.bincount(side, minlength=sides.max() + 1) for side in sides], axis=0) for sides in run_of]
-    firsts = [_place_runs(length) for length in lengths]
-    words = _whole_vectors(max(int((first + length).max()) for first, length in zip(firsts, lengths, strict=True)))
-    lanes = [first[side] + _count_off(side) for first, sides in zip(firsts, run_of, strict=True) for side in sides]
-    bit_of = np.stack(lanes, axis=1) + np.arange(len(lanes)) * words * 64
-
-    run_at = np.full((len(firsts), words * 64 + 64), -1)  # for each bit of a lane, and a margin
-    long = []
-    for axis, (first, length) in enumerate(zip(firsts, lengths, strict=True)):
-        for run, (begin, end) in enumerate(zip(first, first + length, strict=True)):
-            if end - begin > 64:
-                long.append((axis, begin // 64, -(-end // 64)))
-            else:
-                run_at[axis, begin:end] = run
-
-    def same_run(distance: int) -> Flags:
-        same: Flags = (run_at >= 0) & (run_at == np.roll(run_at, -distance, axis=1))
-        return same[:, :-64]
-
-    used = run_at[:, :-64] >= 0
-    spreads = _to_words(np.stack([same_run(1 << step) for step in range(SPREADS)], axis=1)).reshape(-1, words)
-    tops, bottoms = (_to_words(used & ~same_run(distance)) for distance in (1, -1))
-    runs = Runs(tops, bottoms, spreads, np.array(long, np.int64).reshape(-1, 3))
-    return Layout(words, bit_of.astype(np.uint32), Supports(BY_FACES, _NO_TABLE, runs))
+    patterns = len(rules.patterns)
+    words = -(-patterns // (64 * VECTOR)) * VECTOR
+    first_piece, places, masks = [], [], []
+    for direction in range(2 * len(rules.joins)):
+        near, far, pairs = rules.joins[direction // 2].towards(direction)
+        face, word, mask = _pieces(near, far, pairs, words)
+        first_piece.append(sum(map(len, masks)) + np.searchsorted(face, near))
+        places.append(2 * (direction * words + word) + np.append(face[1:] == face[:-1], False))
+        masks.append(mask)
+    firsts = np.stack(first_piece, axis=1).astype(np.uint32)
+    return Layout(patterns, words, _NO_TABLE, firsts, np.concatenate(places).astype(np.uint32), np.concatenate(masks))
 
 
-def _runs_of_patterns(joins: Joins) -> Indices:
-    """[2, patterns] for the lanes behind and ahead. Faces that fit nothing share a last run on each side."""
-    runs = []
-    for side, (faces, paired) in enumerate([(joins.behind, joins.pairs[:, 1]), (joins.ahead, joins.pairs[:, 0])]):
-        run_of_face = np.full(faces.max() + 1, len(paired) + side)
-        run_of_face[paired] = np.arange(len(paired))
-        runs.append(run_of_face[faces])
-    return np.array(runs)
-
-
-def _place_runs(lengths: Indices) -> Indices:
-    """The first bit of each run. Longest first, each goes in the fullest word that has room for all of it."""
-    firsts, words = np.zeros_like(lengths), 0
-    with_room: list[list[int]] = [[] for _ in range(65)]  # words, by their free bits
-    for run in np.argsort(-lengths, kind="stable")[: np.count_nonzero(lengths)]:
-        length = int(lengths[run])
-        room = next((room for room in range(length, 64) if with_room[room]), 64)
-        word = with_room[room].pop() if room < 64 else words
-        words = max(words, word + -(-length // 64))
-        firsts[run] = word * 64 + 64 - room
-        with_room[max(room - length, 0)].append(word)
-    return firsts
-
-
-def _count_off(groups: Indices) -> Indices:
-    """Numbers the members of each group from 0."""
-    order = np.argsort(groups, kind="stable")
-    places = np.empty_like(groups)
-    places[order] = np.arange(len(groups)) - np.searchsorted(groups[order], groups[order])
-    return places
+def _pieces(near: Indices, far: Indices, pairs: Indices, words: int) -> tuple[Indices, Indices, Words]:
+    """Face, word and mask of what each near face allows, by face. One that allows nothing has an empty piece."""
+    by_face = np.argsort(far, kind="stable")
+    counts = np.bincount(far)[pairs[:, 1]]
+    firsts = np.searchsorted(far[by_face], pairs[:, 1]) - (np.cumsum(counts) - counts)
+    allowed = by_face[np.repeat(firsts, counts) + np.arange(counts.sum())]
+    dead_ends = np.setdiff1d(near, pairs[:, 0])
+    slots = np.concatenate([np.repeat(pairs[:, 0], counts) * words + allowed // 64, dead_ends * words])
+    slots, slot_of = np.unique(slots, return_inverse=True)
+    masks = np.zeros(len(slots), np.uint64)
+    np.bitwise_or.at(masks, slot_of[: len(allowed)], np.uint64(1) << (allowed % 64).astype(np.uint64))
+    return slots // words, slots % words, masks

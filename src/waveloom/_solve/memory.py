@@ -7,10 +7,10 @@ from .._kernel.agenda import DECIDED, FAN, Agenda, Ranking
 from .._kernel.chance import Dice
 from .._kernel.choice import Odds
 from .._kernel.state import Decisions, Plan, Progress, State
-from .._kernel.tables import GROUP
-from .._kernel.wave import Cursors, Wave
+from .._kernel.wave import GROUP, Cursors, Wave
 from .layout import Layout, aligned
 from .problem import Problem
+from .start import start_rows
 from .weights import LOGS, Weights
 
 _ALWAYS_FITS = 256 << 20  # bytes; asking the system takes longer than making a small map
@@ -27,36 +27,34 @@ def available_for(needed: int) -> int:
 
 
 def require_room(problem: Problem, layout: Layout) -> None:
-    """One move can put every cell on the trail, so rows count twice."""
-    needed = problem.cells.cells * (2 * 8 * layout.row_words + _BYTES_BESIDE_ROWS)
+    """Rows count three times: in the wave, as the start, and on the trail, where one move can put them all."""
+    needed = problem.cells.cells * (3 * 8 * layout.words + _BYTES_BESIDE_ROWS)
     if needed > (available := available_for(needed)):
         raise BadInput(
-            f"a {problem.sites} map of {len(layout.bit_of):,} patterns needs about {needed / 2**30:.1f} GB of memory, "
+            f"a {problem.sites} map of {layout.patterns:,} patterns needs about {needed / 2**30:.1f} GB of memory, "
             f"and {available / 2**30:.1f} GB is free. Use a smaller --size, or fewer patterns (a smaller -n or a "
             "lower --symmetry)."
         )
 
 
 def allocate(problem: Problem, layout: Layout, weights: Weights, trail_kept: int) -> State:
-    cells, patterns = problem.cells.cells, len(layout.bit_of)
+    cells, patterns = problem.cells.cells, layout.patterns
     neighbours = problem.cells.neighbours()
     directions = neighbours.shape[1]
-    starts, start_of = problem.starts()
+    if directions % GROUP:
+        neighbours = np.pad(neighbours, [(0, 0), (0, -directions % GROUP)], constant_values=cells)
     trail = trail_kept + cells + 1
     wave = Wave(
-        rows=aligned((cells + 1, layout.row_words)),
+        rows=aligned((cells + 1, layout.words)),
         neighbours=neighbours,
-        bit_of=layout.bit_of,
-        pattern_at=layout.pattern_at,
-        words=layout.words,
-        starts=layout.pack(starts),
-        start_of=start_of,
+        starts=start_rows(problem, layout),
         queue=np.zeros(1 << cells.bit_length(), np.uint32),
         queued=np.zeros(cells + 1, np.uint8),
         trail_cells=np.zeros(trail, np.uint32),
-        trail_rows=aligned((trail, layout.row_words)),
+        trail_rows=aligned((trail, layout.words)),
         saved_in=np.zeros(cells + 1, np.uint32),
-        scratch=aligned((1, -(-directions // GROUP) * GROUP * layout.words)),
+        supports=aligned((neighbours.shape[1] * layout.words,)),
+        options=np.zeros(patterns, np.uint32),
         at=Cursors.zeros(),
     )
     inner_nodes = max(0, -(-(cells - FAN) // (FAN - 1)))
@@ -71,13 +69,14 @@ def allocate(problem: Problem, layout: Layout, weights: Weights, trail_kept: int
     )
     return State(
         wave=wave,
-        supports=layout.supports,
+        table=layout.table,
+        faces=layout.faces(),
         agenda=agenda,
-        odds=Odds(weights.of_patterns, np.zeros(patterns, np.uint32), np.zeros(patterns, np.int64)),
+        odds=Odds(weights.of_patterns, np.zeros(patterns, np.int64)),
         dice=Dice.zeros(),
         decisions=Decisions(np.zeros(cells, np.int64), np.zeros(cells, np.uint32), np.zeros(cells, np.uint32)),
         failures=np.zeros(cells, np.uint32),
-        scene=aligned((directions, layout.row_words)),
+        scene=aligned((directions, layout.words)),
         solution=np.zeros(cells, np.uint32),
         plan=Plan.zeros(),
         progress=Progress.zeros(),

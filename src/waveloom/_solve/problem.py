@@ -9,9 +9,8 @@ from numpy.typing import NDArray
 from .._errors import BadInput
 from .._grid import Grid
 from .._model.limits import MAX_MAP_CELLS
-from .._model.rules import Flags, Indices, Rules
+from .._model.rules import Indices, Rules
 from .._model.tiles import TileGrid
-from .._model.windows import heights
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,11 +51,3 @@ class Problem:
         cell, place = self.showing
         flat = self.rules.patterns.reshape(len(self.rules.patterns), -1)
         return flat.take(solution.take(cell) * flat.shape[1] + place)
-
-    def starts(self) -> tuple[Flags, NDArray[np.uint32]]:
-        """The distinct sets of patterns that cells begin with, and which of them each cell has."""
-        usable = self.rules.weights > 0
-        if self.rules.ground is None:
-            return usable[None], np.zeros(self.cells.cells, np.uint32)
-        height = heights(self.sites.shape, self.rules.n, self.sites.wraps[0])
-        return self.rules.ground & usable, np.repeat(height.astype(np.uint32), self.cells.cells // len(height))

@@ -13,7 +13,8 @@ from .._model.tiles import TileGrid
 from .layout import lay_out
 from .memory import allocate, require_room, with_longer_trail
 from .problem import Problem
-from .strategy import FOREVER, Strategy, attempts, work_allowed
+from .start import unsettled_cells
+from .strategy import FOREVER, Strategy, attempts, first_reach, work_allowed
 from .weights import weigh
 
 Status = Literal["running", "solved", "impossible", "gave_up"]
@@ -39,6 +40,7 @@ class Search:
         self.restarts = -1
         self._attempts = attempts(strategy)
         self._restart()
+        self._queue_start()
 
     @property
     def decided(self) -> float:
@@ -85,6 +87,14 @@ class Search:
     def _give_up(self, ran_out_of: str) -> None:
         self.status, self.ran_out_of = "gave_up", ran_out_of
 
+    def _queue_start(self) -> None:
+        """The first attempt propagates the start in full. Later ones begin from the result."""
+        wave, cells = self.state.wave, unsettled_cells(self.problem, self.layout, self.state.wave.starts)
+        wave.queue[: len(cells)], wave.queued[cells] = cells, True
+        wave.at.tail, wave.at.reach = len(cells), self.layout.patterns
+        if len(empty := np.flatnonzero(~wave.starts[cells].any(axis=1))):
+            self.status, self.state.progress.trouble = "impossible", int(cells[empty[0]])
+
     def _restart(self) -> None:
         wave, plan, progress, ranking = (
             self.state.wave,
@@ -98,20 +108,17 @@ class Search:
         plan.backtracks, plan.patience = attempt.backtracks, attempt.patience
         plan.trail_kept = FOREVER if attempt.exhaustive else _TRAIL_KEPT
 
-        np.take(wave.starts, wave.start_of, axis=0, out=wave.rows[:cells], mode="clip")
-        wave.queue[:cells], wave.queued[:cells] = np.arange(cells, dtype=np.uint32), True
+        wave.rows[:cells], wave.queued[:] = wave.starts, False
         # Every cell counts as saved already: the start is never undone.
         wave.saved_in[:], wave.at.move = 1, np.uint32(1)
-        wave.at.head, wave.at.tail, wave.at.top = 0, cells, 0
+        wave.at.head = wave.at.tail = wave.at.top = 0
         wave.at.work += 4096  # what this method costs on the smallest map
 
         progress.unranked, progress.fewest_undecided, progress.exhaustive = cells, cells + 1, True
+        progress.reach = self.layout.patterns if self.restarts or attempt.exhaustive else first_reach(self.layout.patterns)
         progress.reviewed = progress.settled = progress.depth = progress.reopened = 0
         noise = self.strategy.noise
         ranking.order, ranking.salt = attempt.order, self.state.dice.state
         ranking.noise = int(
             (noise and max(noise, 1)) * OPTION_SCALE if attempt.order == FEWEST else noise * ENTROPY_SCALE
         )
-
-        if len(empty := np.flatnonzero(np.take(~wave.starts.any(axis=1), wave.start_of))):
-            self.status, progress.trouble = "impossible", int(empty[0])

@@ -24,8 +24,8 @@ class Snapshot(NamedTuple):
 def snapshot(search: Search) -> Snapshot:
     rules = search.problem.rules
     shown = rules.patterns.reshape(len(rules.patterns), -1)
-    lanes = np.ascontiguousarray(search.state.wave.rows[:-1, : search.layout.words])
-    sets, set_of = np.unique(lanes.view(f"V{lanes[0].nbytes}")[:, 0], return_inverse=True)
+    wave = search.state.wave.rows[:-1]
+    sets, set_of = np.unique(wave.view(f"V{wave[0].nbytes}")[:, 0], return_inverse=True)
     cell, place = search.problem.showing
     states, grid = np.unique(set_of[cell] * shown.shape[1] + place, return_inverse=True)
     set_numbers, places = np.divmod(states, shown.shape[1])

@@ -46,3 +46,8 @@ def attempts(strategy: Strategy) -> Iterator[Attempt]:
 def work_allowed(strategy: Strategy, cells: int, patterns: int) -> int:
     """A pass without conflicts costs up to about `patterns` for each cell. Small maps get a floor."""
     return min(FOREVER, int(strategy.budget * ((1 << 28) + 64 * cells * (patterns + 32))))
+
+
+def first_reach(patterns: int) -> int:
+    """Halves the work of propagating, and seldom costs a conflict. The kernel extends it if it does."""
+    return min(32, max(4, patterns // 4))

@@ -55,5 +55,5 @@ def weigh(rules: Rules, rarity: float) -> Weights:
     layout = lay_out(rules)
     sums = np.zeros(layout.words * 64, np.uint64)
     weight_logs = np.rint(weights * log2(weights) * WEIGHT_LOG_SCALE).astype(np.uint64)
-    sums[layout.bit_of[:, 0]] = weights.astype(np.uint64) | weight_logs << np.uint64(WEIGHT_BITS)
+    sums[: len(weights)] = weights.astype(np.uint64) | weight_logs << np.uint64(WEIGHT_BITS)
     return Weights(weights.astype(np.uint32), per_byte(sums, np.add))
