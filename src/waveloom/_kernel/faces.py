@@ -40,7 +40,13 @@ def _is_last_row(wave: Wave, faces: Faces, cell: int) -> bool:
 def _gather(wave: Wave, faces: Faces, cell: int) -> None:
     """Fills `wave.supports`. Runs are of unpredictable length, so each piece lists the next without a branch."""
     options, supports = wave.options, wave.supports
-    first_piece, places, masks, listed, pieces = faces.first_piece, faces.places, faces.masks, faces.listed, faces.pieces
+    first_piece, places, masks, listed, pieces = (
+        faces.first_piece,
+        faces.places,
+        faces.masks,
+        faces.listed,
+        faces.pieces,
+    )
     directions, count, done = first_piece.shape[1], 0, 0
     for option in range(list_options(wave, cell)):
         for axis in range(0, directions, 2):

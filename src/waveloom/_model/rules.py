@@ -35,7 +35,9 @@ class Joins(NamedTuple):
 
     def towards(self, direction: int) -> tuple[Indices, Indices, Indices]:
         """The faces that look in a direction along this axis, those that look back, and their pairs."""
-        return (self.ahead, self.behind, self.pairs) if direction % 2 else (self.behind, self.ahead, self.pairs[:, ::-1])
+        return (
+            (self.ahead, self.behind, self.pairs) if direction % 2 else (self.behind, self.ahead, self.pairs[:, ::-1])
+        )
 
     def table(self) -> Flags:
         """`follows[a, b]`, for every two patterns."""

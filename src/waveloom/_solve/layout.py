@@ -85,7 +85,8 @@ def by_table(rules: Rules) -> Layout:
 def by_faces(rules: Rules) -> Layout:
     patterns = len(rules.patterns)
     words = -(-patterns // (64 * VECTOR)) * VECTOR
-    first_piece, places, masks = [], [], []
+    first_piece, places = [], []
+    masks: list[Words] = []
     for direction in range(2 * len(rules.joins)):
         near, far, pairs = rules.joins[direction // 2].towards(direction)
         face, word, mask = _pieces(near, far, pairs, words)

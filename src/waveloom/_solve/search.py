@@ -115,7 +115,9 @@ class Search:
         wave.at.work += 4096  # what this method costs on the smallest map
 
         progress.unranked, progress.fewest_undecided, progress.exhaustive = cells, cells + 1, True
-        progress.reach = self.layout.patterns if self.restarts or attempt.exhaustive else first_reach(self.layout.patterns)
+        progress.reach = (
+            self.layout.patterns if self.restarts or attempt.exhaustive else first_reach(self.layout.patterns)
+        )
         progress.reviewed = progress.settled = progress.depth = progress.reopened = 0
         noise = self.strategy.noise
         ranking.order, ranking.salt = attempt.order, self.state.dice.state
