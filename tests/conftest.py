@@ -1,4 +1,6 @@
 import json
+import os
+import subprocess
 import sys
 from pathlib import Path
 from typing import NamedTuple
@@ -68,3 +70,21 @@ def cli(write, monkeypatch, capsys):
         return Ended(ended.value.code, *capsys.readouterr())
 
     return cli
+
+
+@pytest.fixture(scope="session")
+def in_own_cache(tmp_path_factory):
+    """Runs Python with the kernel compiled afresh: with bounds checks, for the plainest processor."""
+    settings = {
+        "NUMBA_CACHE_DIR": str(tmp_path_factory.mktemp("cache")),
+        "NUMBA_BOUNDSCHECK": "1",
+        "NUMBA_CPU_NAME": "generic",
+    }
+
+    def run(*arguments):
+        done = subprocess.run([sys.executable, *arguments], env=os.environ | settings, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done
+
+    run.first = run("-m", "waveloom", "generate", "islands", "--size", "8x8")
+    return run

@@ -1,0 +1,170 @@
+"""The search, against brute force and against itself."""
+
+import collections
+import hashlib
+
+import numpy as np
+import pytest
+from brute import all_maps, model_of, random_rules
+
+import waveloom
+from waveloom._solve import layout, search, weights
+
+SIZES = [(1, 1), (1, 4), (2, 2), (3, 3), (4, 3), (5, 2), (2, 2, 2), (3, 2, 2), (1, 3, 3)]
+COLOURING = ~np.eye(3, dtype=bool)[None].repeat(2, axis=0)
+
+
+@pytest.fixture(params=["by_table", "by_faces"])
+def method(request, monkeypatch):
+    """Small rule sets get the propagation of large ones too."""
+    for module in search, weights:
+        monkeypatch.setattr(module, "lay_out", getattr(layout, request.param))
+
+
+@pytest.mark.parametrize("recovery", ["auto", "backtrack"])
+def test_a_map_is_found_exactly_when_brute_force_finds_one(method, recovery):
+    outcomes = collections.Counter()
+    for seed in range(250):
+        random = np.random.default_rng(seed)
+        size, periodic = SIZES[seed % len(SIZES)], bool(random.integers(2))
+        follows = random_rules(random, random.integers(2, 6), len(size), random.uniform(0.15, 0.45))
+        maps = all_maps(follows, size, periodic)
+        order = random.choice(["auto", "entropy", "fewest", "scanline"]).item()
+        run = waveloom.Run(model_of(follows), size=size, periodic=periodic, seed=seed, order=order, recovery=recovery)
+        if len(maps):
+            grid = run.finish().grid
+            assert (maps == grid).reshape(len(maps), -1).all(axis=1).any()
+        else:
+            with pytest.raises(waveloom.Impossible):
+                run.finish()
+        outcomes[run.status, bool(run._search.state.progress.conflicts > 1)] += 1
+    assert len(outcomes) == 4  # both outcomes were met, with and without a search
+
+
+def test_every_map_can_come_out():
+    maps = {grid.tobytes() for grid in all_maps(COLOURING, (3, 2), False).astype(np.int32)}
+    model = model_of(COLOURING)
+    assert {waveloom.generate(model, size=(3, 2), seed=seed).grid.tobytes() for seed in range(600)} == maps
+
+
+def test_undoing_a_decision_restores_the_wave_exactly(method):
+    """The trail is replayed backwards here, and must pass through each wave that was seen going forwards."""
+    run = waveloom.Run("village", size=(14, 12), seed=3, recovery="backtrack")
+    run.step(0)
+    seen = {}
+    while run.status == "running":
+        state = run._search.state
+        seen[int(state.progress.depth)] = state.wave.rows.copy()
+        run.step()
+    state = run._search.state
+    rows, top = state.wave.rows.copy(), int(state.wave.at.top)
+    assert state.progress.depth > 5
+    for depth in reversed(range(state.progress.depth)):
+        for entry in reversed(range(state.decisions.marks[depth], top)):
+            rows[state.wave.trail_cells[entry]] = state.wave.trail_rows[entry]
+        top = state.decisions.marks[depth]
+        assert np.array_equal(rows, seen[depth])
+
+
+def test_backtracking_leaves_just_the_options_that_the_decided_cells_allow(method):
+    """Anything that an undo failed to restore, or restored too much of, would show as a difference."""
+    run = waveloom.Run(model_of(COLOURING), size=(9, 9), periodic=True, seed=2, recovery="backtrack", noise=8)
+    while run.step():
+        options = run.options() > 0
+        decided = options & (options.sum(axis=2, keepdims=True) == 1)
+        taken = np.any([np.roll(decided, step, axis) for step in (1, -1) for axis in (0, 1)], axis=0)
+        state = run._search.state
+        bans = state.progress.conflicts  # each conflict bans one option, and later undoing may restore it
+        assert not (options & taken).any()
+        assert (~options & ~taken & ~decided.any(axis=2, keepdims=True)).sum() <= bans
+    assert state.progress.conflicts > 3
+
+
+@pytest.mark.parametrize("name", ["dungeon", "village", "blossom"])
+def test_stepping_and_slicing_do_not_change_the_map(name, monkeypatch):
+    whole = waveloom.generate(name, seed=5).grid
+    run = waveloom.Run(name, seed=5)
+    while run.step(7):
+        pass
+    assert np.array_equal(run.finish().grid, whole)
+    monkeypatch.setattr(search, "_SLICE", 37)
+    assert np.array_equal(waveloom.generate(name, seed=5).grid, whole)
+
+
+def test_a_seed_gives_the_same_map_on_a_processor_without_vectors(in_own_cache):
+    code = (
+        "import hashlib, waveloom\n"
+        "for name in 'dungeon', 'village', 'islands':\n"
+        "    print(hashlib.md5(waveloom.generate(name, seed=1).grid.tobytes()).hexdigest())"
+    )
+    here = [hashlib.md5(waveloom.generate(name, seed=1).grid.tobytes()) for name in ("dungeon", "village", "islands")]
+    assert in_own_cache("-c", code).stdout.split() == [digest.hexdigest() for digest in here]
+
+
+def free_tiles(**weights):
+    sockets = dict.fromkeys(["left", "right", "top", "bottom"], "any")
+    return waveloom.load(tiles={name: {"weight": weight, "sockets": sockets} for name, weight in weights.items()})
+
+
+@pytest.mark.parametrize(("rarity", "share"), [(0, 0.1), (1, 0.5), (2, 0.9)])
+def test_choices_follow_the_weights(rarity, share):
+    names = waveloom.generate(free_tiles(a=1, b=9, never=0), size=(100, 100), seed=1, rarity=rarity).names
+    assert np.mean(names == "a") == pytest.approx(share, abs=0.02)
+    assert "never" not in names
+
+
+def test_options_and_entropy():
+    run = waveloom.Run(free_tiles(a=1, b=1, c=2), size=(4, 3), seed=1)
+    assert run.options() == pytest.approx(np.tile([0.25, 0.25, 0.5], (3, 4, 1)), abs=1e-6)
+    assert run.entropy() == pytest.approx(np.full((3, 4), 1.5), abs=1e-6)
+    run.step(5)
+    assert np.count_nonzero(run.entropy() == 0) == 5
+    assert run.progress == pytest.approx(5 / 12)
+
+
+@pytest.mark.parametrize("order", ["entropy", "fewest", "scanline"])
+def test_the_next_cell_is_the_first_in_its_order(order):
+    run = waveloom.Run("village", size=(9, 8), seed=4, order=order, noise=0, recovery="backtrack")
+    while run.status == "running":
+        entropy, counts = run.entropy().ravel(), (run.options() > 0).sum(axis=2).ravel()
+        keys = {"entropy": entropy, "fewest": counts, "scanline": np.arange(len(counts))}[order]
+        progress = run._search.state.progress
+        conflicts = progress.conflicts
+        run.step()
+        if progress.conflicts == conflicts:
+            assert keys[progress.last_cell] == pytest.approx(keys[counts > 1].min(), abs=0.01)
+
+
+def test_logarithms_and_powers_match_the_library():
+    values = np.geomspace(1e-6, 1e9, 500)
+    assert weights.log2(values.copy()) == pytest.approx(np.log2(values), abs=1e-8)
+    assert weights.power(values, -0.75) == pytest.approx(values**-0.75)
+
+
+@pytest.mark.parametrize("size", [(96, 96), (12, 12, 12)])
+def test_repair_finishes_what_restarting_cannot(size):
+    model = model_of(~np.eye(3, dtype=bool)[None].repeat(len(size), axis=0), size=size, seed=1, noise=8)
+    with pytest.raises(waveloom.GaveUp, match="budget") as failure:
+        waveloom.generate(model, recovery="restart", budget=0.002)
+    assert failure.value.position
+    assert waveloom.generate(model).grid.shape == size
+
+
+def test_progress_is_whole_only_at_the_end(monkeypatch):
+    monkeypatch.setattr(search, "_SLICE", 50)
+    shares = []
+    waveloom.Run("village", seed=1).finish(shares.append)
+    assert shares[-1] == 1
+    assert 0.9 < max(shares[:-1]) < 1
+
+
+def test_impossible_names_the_tiles_and_the_side():
+    model = waveloom.load(
+        tiles={"sea": {}, "land": {}},
+        neighbors=[{"left": "sea", "right": "land"}, {"top": "sea", "bottom": "sea"}],
+        symmetry=1,
+    )
+    with pytest.raises(waveloom.Impossible, match="No tile may have") as failure:
+        waveloom.generate(model, size=(3, 1))
+    assert failure.value.position == (1, 0) or failure.value.neighbours
+    assert failure.value.image().width >= 256
