@@ -1,5 +1,7 @@
 """What the search does at a conflict: undo and ban, or reopen the cells around it."""
 
+import numpy as np
+
 from .agenda import rank
 from .jit import compiled
 from .state import GOING, IMPOSSIBLE, STUCK, State
@@ -64,6 +66,15 @@ def _reopen(wave: Wave, centre: int, radius: int) -> int:
 
 
 @compiled
+def repair_radius(streak: int) -> int:
+    """Mostly small, and now and then larger: each area gets an equal share of the work.
+
+    Filling a large hole tends to leave new faults in it, so a radius that only grows runs away.
+    """
+    return 2 + int(np.sqrt(4 * (streak & -streak)))
+
+
+@compiled
 def recover(state: State, conflict: int) -> int:
     wave, plan, progress, decisions = state.wave, state.plan, state.progress, state.decisions
     _note_conflict(state, conflict)
@@ -85,6 +96,6 @@ def recover(state: State, conflict: int) -> int:
     progress.depth = progress.exhaustive = progress.backtracks = 0
     progress.streak += 1
     progress.repairs += 1
-    reopened = _reopen(wave, conflict, 1 + progress.streak)
+    reopened = _reopen(wave, conflict, repair_radius(progress.streak))
     progress.reopened += reopened
     return STUCK if reopened == cells else GOING

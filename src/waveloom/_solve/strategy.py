@@ -7,6 +7,7 @@ from typing import NamedTuple
 from .._kernel.agenda import ENTROPY, FEWEST, SCANLINE
 
 FOREVER = 1 << 62
+_BACKTRACKS = 16  # in a row, before a repair
 _ORDERS = {"auto": ENTROPY, "entropy": ENTROPY, "fewest": FEWEST, "scanline": SCANLINE}
 
 
@@ -37,9 +38,9 @@ def attempts(strategy: Strategy) -> Iterator[Attempt]:
         yield from itertools.repeat(Attempt(order, conflicts=0, backtracks=0))
     else:
         for effort in (1 << min(lap, 20) for lap in itertools.count()):
-            yield Attempt(order, backtracks=1, patience=8 * effort)
+            yield Attempt(order, backtracks=_BACKTRACKS, patience=32 * effort)
             if strategy.order == "auto":
-                yield Attempt(SCANLINE, backtracks=1, patience=8 * effort)
+                yield Attempt(SCANLINE, backtracks=_BACKTRACKS, patience=32 * effort)
             yield Attempt(order, conflicts=1000 * effort**2)
 
 
