@@ -149,8 +149,8 @@ def test_a_bad_job_list_names_the_job_and_the_attribute(batch):
 
 def test_the_public_names():
     assert waveloom.__all__ == [
-        *("BadInput", "GaveUp", "Impossible", "Model", "Result", "Run", "Tile", "Violation", "WaveloomError"),
-        *("check", "generate", "load"),
+        *("BadInput", "Constraint", "GaveUp", "Impossible", "Model", "Result", "Run", "Tile", "Violation"),
+        *("Wave", "WaveloomError", "check", "generate", "load"),
     ]
     assert all(getattr(waveloom, name).__name__ == name for name in waveloom.__all__)
     errors = waveloom.BadInput, waveloom.GaveUp, waveloom.Impossible

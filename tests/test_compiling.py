@@ -17,7 +17,7 @@ def test_compiling_happens_once_for_all_models_and_says_so(in_own_cache):
 
 
 def test_no_array_is_indexed_out_of_bounds(in_own_cache):
-    files = [str(Path(__file__).with_name(f"test_{name}.py")) for name in ["solver"]]
+    files = [str(Path(__file__).with_name(f"test_{name}.py")) for name in ["solver", "constraints"]]
     assert "passed" in in_own_cache("-m", "pytest", "-p", "no:cacheprovider", "-k", "not processor", *files).stdout
 
 

@@ -33,7 +33,7 @@ def test_a_sample_gives_the_same_map_in_every_format(room):
 def test_check_reads_back_each_saved_format_and_finds_a_changed_cell(room, source, suffix):
     result, path = waveloom.generate(source, size=(12, 9), seed=1, scale=2), Path(f"map.{suffix}")
     result.save(path)
-    assert np.array_equal(read_map(path, result.tiles, 2), result.grid)
+    assert np.array_equal(read_map(path, result.tiles, 2)[0], result.grid)
     assert waveloom.check(source, path, scale=2) == []
     result.grid[:] = 0
     result.grid[8, 11] = 2
@@ -84,7 +84,7 @@ def test_awkward_names_survive_saving(tmp_path_factory, suffix, names):
     tiles, path = tuple(map(Tile, names)), tmp_path_factory.getbasetemp() / f"awkward.{suffix}"
     grid = np.array([[0, 0, 0, 0], [1, 0, 2, 0], [2, 2, 1, 0]]) % len(tiles)
     path.write_bytes(WRITERS[path.suffix](TileMap(tiles, grid, 0)))
-    assert np.array_equal(read_map(path, tiles, 1), grid)
+    assert np.array_equal(read_map(path, tiles, 1)[0], grid)
 
 
 def test_a_spreadsheet_would_not_run_a_name():

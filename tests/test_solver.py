@@ -8,6 +8,7 @@ import pytest
 from brute import all_maps, model_of, random_rules
 
 import waveloom
+from waveloom._kernel import exact
 from waveloom._solve import layout, search, weights
 
 SIZES = [(1, 1), (1, 4), (2, 2), (3, 3), (4, 3), (5, 2), (2, 2, 2), (3, 2, 2), (1, 3, 3)]
@@ -137,8 +138,8 @@ def test_the_next_cell_is_the_first_in_its_order(order):
 
 def test_logarithms_and_powers_match_the_library():
     values = np.geomspace(1e-6, 1e9, 500)
-    assert weights.log2(values.copy()) == pytest.approx(np.log2(values), abs=1e-8)
-    assert weights.power(values, -0.75) == pytest.approx(values**-0.75)
+    assert exact.log2(values.copy()) == pytest.approx(np.log2(values), abs=1e-8)
+    assert exact.power(values, -0.75) == pytest.approx(values**-0.75)
 
 
 @pytest.mark.parametrize("size", [(96, 96), (12, 12, 12)])

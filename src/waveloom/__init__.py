@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from ._api.result import Result as Result
     from ._api.run import Run as Run
     from ._api.run import generate as generate
+    from ._constraints.custom import Constraint as Constraint
+    from ._constraints.custom import Wave as Wave
     from ._errors import BadInput as BadInput
     from ._errors import WaveloomError as WaveloomError
     from ._model.check import Violation as Violation
@@ -30,6 +32,7 @@ _HOMES = {
     "._api.model": ["Model", "load"],
     "._api.result": ["Result"],
     "._api.run": ["Run", "generate"],
+    "._constraints.custom": ["Constraint", "Wave"],
     "._errors": ["BadInput", "WaveloomError"],
     "._model.check": ["Violation"],
     "._model.tiles": ["Tile"],

@@ -1,11 +1,13 @@
 """Checks documents against their pydantic models, and words the complaints."""
 
+import os
 import re
 import reprlib
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ValidationError, model_validator
+import numpy as np
+from pydantic import BaseModel, BeforeValidator, Field, PlainValidator, ValidationError, ValidationInfo, model_validator
 
 from ._errors import BadInput, unknown
 
@@ -16,6 +18,29 @@ _WANTED = {
     **dict.fromkeys(["model_type", "dict_type"], "it should be a table of keys"),
     "tuple_type": "it should be a list, in square brackets",
 }
+
+
+def one_or_many(given: Any) -> Any:
+    return given if isinstance(given, list | tuple) else [given]
+
+
+def numbers(given: Any) -> Any:
+    """A flag gives them with commas between."""
+    return given.split(",") if isinstance(given, str) else given
+
+
+def _file_or_array(given: Any, info: ValidationInfo) -> Any:
+    if isinstance(given, np.ndarray):
+        return given
+    if not isinstance(given, str | os.PathLike) or "\0" in str(given):
+        raise BadInput(f"a {type(given).__name__} like this cannot be read. Give a path or a NumPy array.")
+    assert isinstance(info.context, Path)
+    return info.context / given
+
+
+FileOrArray = Annotated[Any, PlainValidator(_file_or_array, json_schema_input_type=str)]
+Names = Annotated[tuple[str, ...], BeforeValidator(one_or_many)]
+Weight = Annotated[float, Field(ge=0, le=1e12)]
 
 
 class Table(BaseModel, extra="forbid", defer_build=True, coerce_numbers_to_str=True, allow_inf_nan=False):

@@ -17,6 +17,8 @@ class NoMap(WaveloomError):
     """Where nothing fitted, or where the search failed most; None if it met no dead end."""
     neighbours: dict[str, tuple[str, ...]]
     """The tiles that were possible on each side that took part in the clash."""
+    constraints: tuple[int, ...]
+    """Indices of a minimal set of constraints that clash, or of the one that the search kept failing."""
     seed: int
     seconds: float
     _draw: Callable[[], Image.Image]

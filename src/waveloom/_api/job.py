@@ -5,11 +5,15 @@ import secrets
 
 from PIL import Image
 
+from .._constraints.preferences import Preference
+from .._errors import BadInput, within
+from .._formats.image import greys
 from .._grid import Grid, Position
 from .._model.limits import MAX_PIXELS
+from .._recipe.drawing import board_of, read_drawing
 from .._render.picture import blend, draw, mark, picture_size
 from .._render.stamps import stamps
-from .._solve.problem import Problem
+from .._solve.problem import Problem, check_size
 from .._solve.search import Search
 from .._solve.snapshot import snapshot
 from .._solve.strategy import Strategy
@@ -30,8 +34,19 @@ class Job:
     def __init__(self, model: Model) -> None:
         self.recipe, rules = model._recipe, model._rules
         self.seed = drawn_seed() if self.recipe.seed is None else self.recipe.seed
+        rules, self.drawing = read_drawing(self.recipe, rules)
         usual = (16, 16, 8) if rules.dimensions == 3 else (48, 48) if rules.learnt else (24, 24)
-        self.problem = Problem(rules, Grid.of_size(self.recipe.size or usual, self.recipe.periodic))
+        size = self.recipe.size or (usual if self.drawing is None else self.drawing.shape[::-1])
+        sites = Grid.of_size(size, self.recipe.periodic)
+        check_size(rules, sites)
+        board = board_of(self.recipe, rules, sites, self.drawing)
+        if board.canvas and not board.free.any():
+            raise BadInput(
+                "no cell is left to fill. Draw holes as ? or name their tile with --hole, or give --reroll, "
+                "--repair or a larger --size. In a mask, the light part is the map."
+            )
+        preferences = tuple(_with_image_read(preference, sites) for preference in self.recipe.preferences)
+        self.problem = Problem(board.rules, sites, board.canvas, self.recipe.constraints, preferences, model._origin)
 
     def search(self) -> Search:
         strategy = Strategy(*(getattr(self.recipe, key) for key in Strategy._fields))
@@ -47,6 +62,13 @@ class Job:
             search.advance(decisions * frame // count - int(search.state.progress.decisions))
             frames.append(picture(search, scale))
         return frames
+
+
+def _with_image_read(preference: Preference, sites: Grid) -> Preference:
+    if preference.image is None:
+        return preference
+    with within("preferences"):
+        return preference.model_copy(update={"image": greys(preference.image, sites.shape)})
 
 
 def picture(search: Search, scale: int) -> Image.Image:

@@ -20,8 +20,8 @@ Source = File | Sequence[File]
 class Model:
     """The rules, learnt or declared, and the settings that came with them. `load` makes one."""
 
-    def __init__(self, _rules: Rules, _recipe: Recipe) -> None:
-        self._rules, self._recipe = _rules, _recipe
+    def __init__(self, _rules: Rules, _recipe: Recipe, _origin: object) -> None:
+        self._rules, self._recipe, self._origin = _rules, _recipe, _origin
 
     @property
     def tiles(self) -> tuple[Tile, ...]:
@@ -48,7 +48,7 @@ def load(source: Source | None = None, **options: Any) -> Model:
     else:
         recipe = overridden(Recipe(), {**options, "source": source})
     with within(path or ""):
-        return Model(rules_of(recipe), recipe)
+        return Model(rules_of(recipe), recipe, path or "")
 
 
 def configured(model: Model | Source, options: Mapping[str, Any]) -> Model:
@@ -58,4 +58,4 @@ def configured(model: Model | Source, options: Mapping[str, Any]) -> Model:
     for key in options:
         if key in Learning.model_fields:
             raise BadInput(f"{key} changes the model itself. Give it to `load`.")
-    return Model(model._rules, overridden(model._recipe, options))
+    return Model(model._rules, overridden(model._recipe, options), model._origin)

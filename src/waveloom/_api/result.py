@@ -8,9 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from .._constraints.board import FREE
 from .._errors import BadInput, within
 from .._formats import WRITERS, for_suffix, image, text
 from .._formats.files import write_all
+from .._grid import Position
+from .._model.check import positions
 from .._model.tiles import Tile, TileGrid, TileMap
 from .._recipe.reading import overridden
 from .._render.picture import draw, picture_size
@@ -38,6 +41,14 @@ class Result:
     def names(self) -> NDArray[np.str_]:
         """The grid as tile names. A turned tile's name is followed by a space and its orientation."""
         return np.array([str(tile) for tile in self.tiles])[self.grid]
+
+    @property
+    def changes(self) -> list[Position]:
+        """Where a repair replaced a drawn tile."""
+        canvas = self._job.problem.canvas
+        if not canvas or canvas.guide is None:
+            return []
+        return list(positions((canvas.guide != FREE) & (canvas.guide != self.grid) & canvas.inside))
 
     def image(self, *, scale: int | None = None) -> Image.Image:
         return draw(self.grid, stamps(self.tiles), self._tilemap(scale).scale)
@@ -69,7 +80,7 @@ class Result:
 
 def check_outputs(job: Job, paths: Sequence[Path]) -> None:
     """Refuses, before any solving, what could not be saved after it or would replace an input."""
-    files = [*job.recipe.source, *(tile.art for tile in job.recipe.tiles.values())]
+    files = [*job.recipe.source, job.recipe.drawn, job.recipe.mask, *(tile.art for tile in job.recipe.tiles.values())]
     inputs = {file.resolve() for file in files if isinstance(file, Path)}
     for path in paths:
         with within(path):

@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from .._errors import BadInput
-from .._model.check import rule_violations
 from .._solve.explain import explain
 from .._solve.search import Status
 from .._solve.snapshot import snapshot
@@ -67,17 +66,17 @@ class Run:
         search = self._search
         search.advance(report=progress)
         if search.status != "solved":
-            raise self._failure()
-        grid, problem = search.tiles(), search.problem
-        for violation in rule_violations(problem.rules, grid, problem.sites.wraps):
+            raise self._failure(progress)
+        grid = search.tiles()
+        for violation in search.problem.violations(grid):
             raise AssertionError(f"Waveloom made a wrong map, which is a fault in Waveloom: {violation}")
         return Result(grid, self._job, search.seconds, int(search.state.progress.decisions))
 
-    def _failure(self) -> NoMap:
+    def _failure(self, progress: Callable[[float], object] | None) -> NoMap:
         search, scale = self._search, self._job.recipe.scale
-        why = explain(search)
+        why = explain(search, progress)
         failure = (Impossible if search.status == "impossible" else GaveUp)(why.message)
-        failure.position, failure.neighbours = why.position, why.neighbours
+        failure.position, failure.neighbours, failure.constraints = why.position, why.neighbours, why.constraints
         failure.seed, failure.seconds = self.seed, search.seconds
         failure._draw = lambda: marked_picture(search, scale, why.position)
         return failure

@@ -48,6 +48,12 @@ def generate(
     ground: options.Ground = None,
     subset: options.Subset = None,
     colors: options.Colors = None,
+    drawn: options.Drawn = None,
+    hole: options.Hole = None,
+    reroll: options.Reroll = None,
+    offset: options.Offset = None,
+    repair: options.Repair = None,
+    mask: options.Mask = None,
     order: options.Order = None,
     noise: options.Noise = None,
     rarity: options.Rarity = None,
@@ -77,6 +83,11 @@ def check(
     ground: options.Ground = None,
     subset: options.Subset = None,
     colors: options.Colors = None,
+    drawn: options.Drawn = None,
+    hole: options.Hole = None,
+    reroll: options.Reroll = None,
+    offset: options.Offset = None,
+    mask: options.Mask = None,
 ) -> None:
     """Judge a map against a model, and list each violation with its position."""
     from .check import check_map

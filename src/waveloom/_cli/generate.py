@@ -17,6 +17,8 @@ from .._errors import BadInput, listing
 from .._model.names import legend
 from .tasks import Outcome, Report, run_tasks
 
+_MOST_LISTED = 40
+
 
 def generate_maps(
     sources: Sequence[str],
@@ -59,6 +61,12 @@ def _make(model: Model, seed: int, outs: Sequence[str], explain: str | None, rep
     if as_text and (meanings := legend(result.tiles, np.unique(result.grid).tolist())):
         message += f"\nIn the text, {meanings}."
     outcome = Outcome.of("solved", model, seed, result.seconds, message, files=list(map(str, paths)))
+    if model._recipe.repair:
+        changes = result.changes
+        outcome.record["changes"] = changes
+        places = [f"{position} to {str(result.tiles[result.grid[position[::-1]]])!r}" for position in changes]
+        summary = f"Changed {listing(places, _MOST_LISTED)}." if changes else "Nothing had to change."
+        outcome = outcome._replace(message=f"{message}\n{summary}")
     return outcome if paths else outcome._replace(show=functools.partial(_show, result))
 
 

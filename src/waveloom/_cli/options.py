@@ -30,6 +30,17 @@ Seed = Annotated[int | None, _flag("Map", help="Names one map. Without it, one i
 Count = Annotated[int | None, _flag("Map", help="Make this many maps, from successive seeds.")]
 Scale = Annotated[int | None, _flag("Map", help="Enlarge pictures this many times.")]
 
+Drawn = Annotated[str | None, _flag("Your map", metavar="FILE", help="Keep this map, and fill its holes.")]
+Hole = Annotated[
+    str | None, _flag("Your map", metavar="TILE", help="What marks a hole: ? or transparent unless given.")
+]
+Reroll = Annotated[str | None, _flag("Your map", metavar="X,Y,W,H", help="Make this region anew.")]
+Offset = Annotated[
+    str | None, _flag("Your map", metavar="X,Y", help="Its corner in a larger map; centred unless given.")
+]
+Repair = Annotated[bool | None, _flag("Your map", help="Change a little of it, so that it obeys the recipe.")]
+Mask = Annotated[str | None, _flag("Your map", metavar="FILE", help="A picture whose light part is the map's shape.")]
+
 Order = Annotated[
     str | None, _flag("Search", metavar="auto|entropy|fewest|scanline", help="Which cell is decided next.")
 ]

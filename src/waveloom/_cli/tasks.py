@@ -36,6 +36,7 @@ class Outcome(NamedTuple):
         message = f"{label}{status} (seed {failure.seed}): {failure}"
         outcome = cls.of(status, model, failure.seed, failure.seconds, message)
         outcome.record.update(message=str(failure), position=failure.position, neighbours=failure.neighbours)
+        outcome.record.update(constraints=failure.constraints)
         return outcome
 
 

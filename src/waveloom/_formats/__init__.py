@@ -61,18 +61,24 @@ def read_source(source: Path | NDArray[Any]) -> Sample | TileSet:
         return replace(for_suffix(source, _SAMPLES)(source, MAX_SAMPLE_CELLS), origin=str(source))
 
 
-def read_map(source: Path | NDArray[Any], tiles: Sequence[Tile], scale: int) -> TileGrid:
-    """A map as indices into known tiles, with -1 for any other. An array of integers is that already."""
+def read_map(source: Path | NDArray[Any], tiles: Sequence[Tile], scale: int) -> tuple[TileGrid, tuple[Tile, ...]]:
+    """A map as indices into known tiles and then into others, which come with it.
+
+    An array of integers is indices already. Those that mean no tile become -1.
+    """
+    names = [str(tile) for tile in tiles]
     with within(source if isinstance(source, Path) else "the array"):
         if isinstance(source, np.ndarray):
-            sample, names = array.sample_of_array(source), [str(tile) for tile in tiles]
+            sample = array.sample_of_array(source)
             if source.dtype.kind in "iu" and not sample.is_image:
-                return np.where((source >= 0) & (source < len(tiles)), source.astype(np.int32), -1)
+                return np.where((source >= 0) & (source < len(tiles)), source.astype(np.int32), -1), ()
         elif source.suffix.lower() in image.SUFFIXES:
-            return image.recognise(image.read_pixels(source), tiles, scale)
+            sample = replace(image.recognise(image.read_pixels(source), tiles, scale), origin=str(source))
         else:
             sample = replace(for_suffix(source, _SAMPLES)(source, MAX_MAP_CELLS), origin=str(source))
-            names = _SPELLINGS.get(source.suffix.lower(), lambda tiles: list(map(str, tiles)))(tiles)
+            names = _SPELLINGS[source.suffix.lower()](tiles) if source.suffix.lower() in _SPELLINGS else names
         found, [grid] = number_tiles([sample], MAX_MAP_CELLS)
     numbers = {composed(name): number for number, name in enumerate(names)}
-    return np.array([numbers.get(composed(str(tile)), -1) for tile in found], np.int32)[grid]
+    others = tuple(tile for tile in found if composed(str(tile)) not in numbers)
+    numbers |= {composed(str(tile)): number for number, tile in enumerate(others, len(tiles))}
+    return np.array([numbers[composed(str(tile))] for tile in found], np.int32)[grid], others

@@ -5,13 +5,16 @@ import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
-from .._errors import BadInput
+from .._errors import BadInput, within
 from .._model.limits import MAX_PIXELS
-from .._model.tiles import Pixels, Sample, Tile, TileGrid, TileMap
+from .._model.names import colour_name
+from .._model.tiles import Pixels, Sample, Tile, TileMap
 from .._render.picture import draw
 from .._render.stamps import stamps
 from .files import checked
@@ -65,9 +68,7 @@ def sample_of_pixels(pixels: Pixels) -> Sample:
 
 
 def _colour_tile(colour: int) -> Tile:
-    channels = int(colour).to_bytes(4)
-    name = (channels[:3] if channels[3] == 255 else channels).hex()
-    return Tile(f"#{name}", art=np.array([[list(channels)]], np.uint8))
+    return Tile(colour_name(colour), art=np.array([[list(int(colour).to_bytes(4))]], np.uint8))
 
 
 def _deep_grey_tile(grey: int) -> Tile:
@@ -96,8 +97,8 @@ def with_fewer_colours(samples: Sequence[Sample], colours: int) -> list[Sample]:
     ]
 
 
-def recognise(pixels: Pixels, tiles: Sequence[Tile], scale: int) -> TileGrid:
-    """The tiles that a picture of a map shows, with -1 where it shows none of them."""
+def recognise(pixels: Pixels, tiles: Sequence[Tile], scale: int) -> Sample:
+    """The tiles that a picture of a map shows. What is none of them is named by its colour, or by a number."""
     art = stamps(tiles)
     height, width = art.shape[1] * scale, art.shape[2] * scale
     if pixels.shape[0] % height or pixels.shape[1] % width:
@@ -109,7 +110,31 @@ def recognise(pixels: Pixels, tiles: Sequence[Tile], scale: int) -> TileGrid:
     blocks = pixels.reshape(-1, height, pixels.shape[1] // width, width, 4).swapaxes(1, 2)
     flat = np.ascontiguousarray(blocks).reshape(*blocks.shape[:2], -1)
     distinct, which = np.unique(flat.view(f"V{flat.shape[2]}")[..., 0], return_inverse=True)
-    return np.array([numbers.get(block.tobytes(), -1) for block in distinct], np.int32)[which]
+
+    def tile_of(label: int) -> Tile:
+        if (block := distinct[label].tobytes()) in numbers:
+            return tiles[numbers[block]]
+        if block == block[:4] * (height * width):
+            return _colour_tile(int.from_bytes(block[:4]))
+        return Tile(f"picture {label}", art=np.frombuffer(block, np.uint8).reshape(height, width, 4))
+
+    return Sample(which, tile_of)
+
+
+def greys(source: Path | NDArray[Any], shape: tuple[int, ...]) -> NDArray[np.int64]:
+    """A picture or an array, stretched over a map: 0 for black, transparent or false, up to 255 for white or 1."""
+    if isinstance(source, Path):
+        with within(source):
+            grey, opacity = np.moveaxis(np.asarray(Image.fromarray(read_pixels(source)).convert("LA")), -1, 0)
+        levels = grey.astype(np.int64) * opacity // 255
+    elif not (2 <= source.ndim <= len(shape) and source.size and source.dtype.kind in "buif"):
+        raise BadInput(f"an array of {source.dtype} with the shape {source.shape} is no image. Give numbers by [y, x].")
+    else:
+        levels = np.rint(np.nan_to_num(source * (1.0 if source.max() > 1 else 255.0)).clip(0, 255)).astype(np.int64)
+    lengths = zip(levels.shape, shape[-levels.ndim :], strict=True)
+    return np.broadcast_to(
+        levels[np.ix_(*((2 * np.arange(to) + 1) * length // (2 * to) for length, to in lengths))], shape
+    )
 
 
 def png(picture: Image.Image) -> bytes:

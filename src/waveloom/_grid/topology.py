@@ -4,10 +4,13 @@ Directions are numbered -x, +x, -y, +y, -z, +z, so `d ^ 1` is opposite to `d` an
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+
+from .._errors import BadInput
 
 Position = tuple[int, ...]  # x, y[, z]
 
@@ -32,11 +35,34 @@ class Grid:
     def cells(self) -> int:
         return math.prod(self.shape)
 
+    @property
+    def longest_line(self) -> int:
+        return max(self.shape)
+
+    @property
+    def is_plain_2d(self) -> bool:
+        return self.wraps == (False, False)
+
     def __str__(self) -> str:
         return "x".join(map(str, self.shape[::-1]))
 
-    def position(self, cell: int) -> Position:
+    def position(self, cell: int | np.integer) -> Position:
         return tuple(int(index) for index in np.unravel_index(cell, self.shape))[::-1]
+
+    def box(self, box: Sequence[int]) -> NDArray[np.bool_]:
+        """The cells of a corner and a size: x, y, w, h or x, y, z, w, h, d."""
+        dimensions = len(self.shape)
+        corner, size = tuple(box[:dimensions]), box[dimensions:]
+        if len(size) != dimensions:
+            keys = "[x, y] and a region [x, y, w, h]" if dimensions == 2 else "[x, y, z] and a region has six numbers"
+            raise BadInput(f"the map is {dimensions}D, so a position is {keys}.")
+        spans = [slice(first, first + length) for first, length in zip(corner, size, strict=True)][::-1]
+        if not all(0 <= span.start < span.stop <= length for span, length in zip(spans, self.shape, strict=True)):
+            what = corner if set(size) == {1} else f"the region of {'x'.join(map(str, size))} at {corner}"
+            raise BadInput(f"{what} is not within the {self} map. Count from 0, or use a larger --size.")
+        cells = np.zeros(self.shape, bool)
+        cells[tuple(spans)] = True
+        return cells
 
     def windows(self, n: int) -> "Grid":
         """The grid of places where an n-wide window can begin."""
@@ -47,9 +73,10 @@ class Grid:
         """[cells, directions]. Past an edge that does not wrap, the neighbour is `self.cells`."""
         cells = np.arange(self.cells, dtype=np.uint32).reshape(self.shape)
         table = np.empty((*self.shape, 2 * len(self.shape)), np.uint32)
-        for direction in range(table.shape[-1]):
-            axis, step = -1 - direction // 2, 1 if direction % 2 else -1
-            table[..., direction] = np.roll(cells, -step, axis)
-            if not self.wraps[axis]:
-                table[..., direction].swapaxes(0, axis)[min(0, -step)] = self.cells
+        for axis, wraps in enumerate(self.wraps[::-1]):
+            lines, behind, ahead = (
+                part.swapaxes(0, -1 - axis) for part in (cells, table[..., 2 * axis], table[..., 2 * axis + 1])
+            )
+            behind[1:], ahead[:-1] = lines[:-1], lines[1:]
+            behind[0], ahead[-1] = (lines[-1], lines[0]) if wraps else (self.cells, self.cells)
         return table.reshape(self.cells, -1)

@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .bits import count_bits, item, leading_zeros, least
+from .bits import count_bits, item, least
 from .chance import scramble
+from .exact import log2_of
 from .jit import Scalars, compiled, inlined
 from .wave import Wave
 
@@ -38,19 +39,13 @@ class Agenda(NamedTuple):
     stale_blocks: NDArray[np.uint32]  # [2 × blocks + 8]
     is_stale: NDArray[np.uint8]  # [blocks]
     byte_sums: NDArray[np.uint64]  # [row bytes, 256] weights, with their w × log2(w) above, of a byte's patterns
-    logs: NDArray[np.float64]  # [257] log2(1 + i / 256); libm's differ between systems
     ranking: Ranking
 
 
 @inlined
-def _entropy(agenda: Agenda, sums: np.uint64) -> float:
+def _entropy(sums: np.uint64) -> float:
     total = sums & np.uint64((1 << WEIGHT_BITS) - 1)
-    zeros = leading_zeros(total)
-    fraction = (total << np.uint64(zeros + 1)) >> np.uint64(32)
-    step, rest = np.uint32(fraction >> np.uint64(24)), np.int64(fraction) & 0xFFFFFF
-    low, high = agenda.logs[step], agenda.logs[step + np.uint32(1)]
-    log_total = 63 - zeros + low + (high - low) * rest * 2.0**-24
-    return float(log_total - np.int64(sums >> np.uint64(WEIGHT_BITS)) / (np.int64(total) * WEIGHT_LOG_SCALE))
+    return float(log2_of(total) - np.int64(sums >> np.uint64(WEIGHT_BITS)) / (np.int64(total) * WEIGHT_LOG_SCALE))
 
 
 @inlined
@@ -70,7 +65,7 @@ def _key(agenda: Agenda, wave: Wave, cell: int) -> int:
         if ranking.order == FEWEST:
             key = options * OPTION_SCALE + noise
         else:
-            key = np.int64((_entropy(agenda, sums) + 1) * ENTROPY_SCALE) + noise
+            key = np.int64((_entropy(sums) + 1) * ENTROPY_SCALE) + noise
     return int(key) | DECIDED * (options == 1)
 
 

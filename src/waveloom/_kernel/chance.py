@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .jit import Scalars, inlined
+from .jit import Scalars, compiled, inlined
 
 
 class Dice(Scalars):
@@ -17,7 +17,13 @@ def scramble(value: np.uint64) -> np.uint64:
 
 
 @inlined
-def below(dice: Dice, bound: int) -> int:
-    """A number in [0, bound), for a bound under 2**32."""
+def fraction(dice: Dice) -> float:
+    """A number in [0, 1), far enough below 1 that no product rounds up to its bound."""
     dice.state += np.uint64(0x9E3779B97F4A7C15)
-    return int(np.int64(((scramble(dice.state) >> np.uint64(32)) * np.uint64(bound)) >> np.uint64(32)))
+    return float(np.int64(scramble(dice.state) >> np.uint64(16)) * 2.0**-48)
+
+
+@compiled
+def below(dice: Dice, bound: int) -> int:
+    """A whole number in [0, bound), or 0."""
+    return int(fraction(dice) * bound)

@@ -5,7 +5,7 @@ import hashlib
 import inspect
 import logging
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Self, TypeVar, cast
 
@@ -14,8 +14,12 @@ import numpy as np
 from numba import extending, types
 from numba.core import cgutils, event
 from numba.core.typing.templates import AttributeTemplate
+from numpy.typing import NDArray
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Numba's `int` leaves an unsigned number unsigned, and a variable that holds both kinds becomes a float.
+signed = cast(Callable[[Any], int], np.int64)
 
 # The kernel never allocates, so it can do without the reference counts (`_nrt`) that would make
 # every call to a helper cost several atomic operations.
@@ -67,7 +71,7 @@ class Entry:
     def prepare(self, state: object) -> None:
         """Loads or compiles the code. From then on, state of any other type is an error."""
         with self._lock:
-            if not self._dispatcher.signatures:
+            if not self._dispatcher.overloads:
                 with event.install_listener("numba:compile", _Announcement()):
                     self._dispatcher.compile((numba.typeof(state),))
                 self._dispatcher.disable_compile()
@@ -88,6 +92,11 @@ class Scalars:
     @classmethod
     def zeros(cls) -> Self:
         return cast(Self, np.zeros(1, cls.dtype)[0])
+
+    @classmethod
+    def table(cls, rows: Sequence[Mapping[str, float]]) -> NDArray[Any]:
+        """Fields that a row does not give are 0."""
+        return np.array([tuple(row.get(name, 0) for name in cls.dtype.names or ()) for row in rows], cls.dtype)
 
 
 class _Reference(types.Type):  # type: ignore[misc]

@@ -1,15 +1,15 @@
 """What the search does at a conflict: undo and ban, or reopen the cells around it."""
 
-import numpy as np
-
-from .agenda import rank
 from .jit import compiled
+from .moves import abandon_mend, reopen, repair_radius, rewind
 from .state import GOING, IMPOSSIBLE, STUCK, State
-from .wave import Wave, ban, begin_move, copy_row, enqueue, save, undo
+from .wave import ban, copy_row, enqueue
 
 # Propagation reaches further while there is more than one conflict for this many decided cells.
 _CONFLICT_PRICE = 200
 _CONFLICTS_ON_TRUST = 8
+_STREAK_ALLOWED = 64  # repairs without progress, for each unit of patience
+_STREAK_IN_A_MEND = 3
 
 
 @compiled
@@ -23,7 +23,7 @@ def note_progress(state: State) -> None:
 
 
 @compiled
-def _note_conflict(state: State, cell: int) -> None:
+def _note_conflict(state: State, cell: int, culprit: int) -> None:
     wave, progress, failures = state.wave, state.progress, state.failures
     progress.conflicts += 1
     progress.credit -= _CONFLICT_PRICE
@@ -32,70 +32,35 @@ def _note_conflict(state: State, cell: int) -> None:
         progress.credit = 0
     failures[cell] += 1
     if progress.trouble < 0 or failures[cell] >= failures[progress.trouble]:
-        progress.trouble = cell
+        progress.trouble, progress.culprit = cell, culprit
         for direction in range(len(state.scene)):
             copy_row(wave.rows, wave.neighbours[cell, direction], state.scene, direction)
 
 
 @compiled
-def _rewind(state: State, mark: int) -> None:
-    """Undoes moves back to a mark, and begins a new one there."""
-    wave, progress = state.wave, state.progress
-    undo(wave, mark)
-    rank(state.agenda, wave, wave.trail_cells, mark, progress.reviewed)
-    progress.reviewed = progress.settled = mark
-    begin_move(wave)
-
-
-@compiled
-def _reopen(wave: Wave, centre: int, radius: int) -> int:
-    """Returns the cells within `radius` steps to their start, and queues their rim. Returns their number."""
-    enqueue(wave, centre)
-    done = 0
-    for _ in range(radius + 1):
-        ring_end = wave.at.tail
-        while done < ring_end:
-            cell = wave.queue[done]
-            done += 1
-            save(wave, cell)
-            copy_row(wave.starts, cell, wave.rows, cell)
-            for direction in range(wave.neighbours.shape[1]):
-                if wave.neighbours[cell, direction] != len(wave.neighbours):
-                    enqueue(wave, wave.neighbours[cell, direction])
-    return done
-
-
-@compiled
-def repair_radius(streak: int) -> int:
-    """Mostly small, and now and then larger: each area gets an equal share of the work.
-
-    Filling a large hole tends to leave new faults in it, so a radius that only grows runs away.
-    """
-    return 2 + int(np.sqrt(4 * (streak & -streak)))
-
-
-@compiled
-def recover(state: State, conflict: int) -> int:
+def recover(state: State, conflict: int, culprit: int) -> int:
     wave, plan, progress, decisions = state.wave, state.plan, state.progress, state.decisions
-    _note_conflict(state, conflict)
+    _note_conflict(state, conflict, culprit)
     if progress.exhaustive and not progress.depth:
         return IMPOSSIBLE
-    if progress.conflicts > plan.last_conflict or wave.at.work > plan.last_work:
-        _rewind(state, progress.settled)
-        return STUCK
-    if progress.depth and progress.backtracks < plan.backtracks:
+    affordable = wave.at.work <= plan.last_work and progress.conflicts <= plan.last_conflict
+    if affordable and progress.depth and progress.backtracks < plan.backtracks:
         progress.backtracks += 1
         progress.depth -= 1
-        _rewind(state, decisions.marks[progress.depth])
+        rewind(state, decisions.marks[progress.depth])
         ban(wave, decisions.cells[progress.depth], decisions.patterns[progress.depth])
         return GOING
-    _rewind(state, progress.settled)
-    cells = len(wave.neighbours)
-    if progress.reopened >= plan.patience * (cells - progress.fewest_undecided + 1024):
+    if state.mend.active and (progress.streak >= _STREAK_IN_A_MEND or not progress.backtracks):
+        abandon_mend(state)
+        return GOING
+    rewind(state, progress.settled)
+    earned = plan.patience * (len(wave.neighbours) - progress.fewest_undecided + 1024)
+    converging = progress.reopened < earned and progress.streak < _STREAK_ALLOWED * plan.patience
+    if not (state.mend.active or (affordable and converging)):
         return STUCK
     progress.depth = progress.exhaustive = progress.backtracks = 0
     progress.streak += 1
     progress.repairs += 1
-    reopened = _reopen(wave, conflict, repair_radius(progress.streak))
-    progress.reopened += reopened
-    return STUCK if reopened == cells else GOING
+    enqueue(wave, conflict)
+    progress.reopened += reopen(state, repair_radius(progress.streak))
+    return GOING

@@ -9,13 +9,16 @@ from .agenda import Agenda
 from .chance import Dice
 from .choice import Odds
 from .faces import Faces
+from .filters.design import Design
 from .jit import Scalars
 from .tables import Table
 from .wave import Wave
 
-# Why the kernel returned. After the first three it can be called again to go on.
-PAUSED, STEPPED, TRAIL_FULL, SOLVED, IMPOSSIBLE, STUCK = range(6)
+# Why the kernel returned. After all but the last two it can be called again to go on.
+PAUSED, STEPPED, TRAIL_FULL, SETTLED, SOLVED, IMPOSSIBLE, STUCK = range(7)
 GOING = -1
+RULES, REQUEST = -1, -2  # what raised a conflict, if no filter did
+UNSEEN = -1  # in place of a count of trail entries, before the start was seen
 
 
 class Plan(Scalars):
@@ -27,6 +30,8 @@ class Plan(Scalars):
     backtracks: int  # in a row, before a repair
     patience: int  # cells that repairs may reopen for each one decided; 0 for no repairs
     trail_kept: int  # entries; older moves are forgotten
+    sparing: int  # whether a mend is kept only if it is better, not just as good
+    hooked: int  # whether to return each time the wave has settled
 
 
 class Progress(Scalars):
@@ -35,9 +40,15 @@ class Progress(Scalars):
     repairs: int
     last_cell: int  # of the last decision
     trouble: int  # the cell with the most conflicts, or -1
+    culprit: int  # of its last conflict
     unranked: int  # cells not yet in the agenda at the start of an attempt
     reviewed: int  # trail entries that the agenda has seen
-    settled: int  # trail entries before the current move
+    watched: int  # that the views have
+    told: int  # and that the driver has
+    settled: int  # trail entries before the last decision, ban or repair
+    judged: int  # the last move after which the filters judged an unfinished map
+    filtering: int  # whether filters prune and steer
+    requests: int  # waiting
     depth: int  # decisions that can be undone
     exhaustive: int  # whether no option was yet dropped without proof
     fewest_undecided: int  # in this attempt
@@ -46,6 +57,23 @@ class Progress(Scalars):
     credit: int  # cells decided, less a price for each conflict, since the reach last grew
     streak: int  # repairs since the last record
     reopened: int  # cells, in this attempt
+
+
+class Mend(Scalars):
+    active: int  # whether `solution` holds a finished map to return to
+    filter: int  # the first that it breaks
+    fault: int
+    abandoned: int  # whether the wave has just returned to it
+    failures: int  # mends since it last got better
+    opened: int  # cells that may differ from it
+    rewrites: int  # mends still to make at random, with no fault
+
+
+class Requests(NamedTuple):
+    """From the driver: cells, and the patterns that each may keep."""
+
+    cells: NDArray[np.uint32]
+    rows: NDArray[np.uint64]
 
 
 class Decisions(NamedTuple):
@@ -64,6 +92,11 @@ class State(NamedTuple):
     decisions: Decisions
     failures: NDArray[np.uint32]  # [cells] conflicts at each
     scene: NDArray[np.uint64]  # [directions, words] the trouble cell's neighbours at its last conflict
-    solution: NDArray[np.uint32]  # [cells] patterns, once solved
+    solution: NDArray[np.uint32]  # [cells] the patterns of the best finished map
+    opened: NDArray[np.uint32]  # [cells] those reopened since then
+    is_opened: NDArray[np.uint8]  # [cells]
+    design: Design
+    requests: Requests
+    mend: Mend
     plan: Plan
     progress: Progress

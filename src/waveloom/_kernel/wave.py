@@ -114,6 +114,21 @@ def ban(wave: Wave, cell: int, pattern: int) -> None:
 
 
 @compiled
+def narrow(wave: Wave, cell: int, patterns: NDArray[np.uint64], keeping: bool) -> bool:
+    """Keeps only these patterns of a cell, or else only the others. False if none is left."""
+    flip, lost, left = np.uint64(0) if keeping else ~np.uint64(0), np.uint64(0), np.uint64(0)
+    for word in range(len(patterns)):
+        lost |= wave.rows[cell, word] & ~(patterns[word] ^ flip)
+        left |= wave.rows[cell, word] & (patterns[word] ^ flip)
+    if lost:
+        save(wave, cell)
+        enqueue(wave, cell)
+        for word in range(len(patterns)):
+            wave.rows[cell, word] &= patterns[word] ^ flip
+    return bool(left)
+
+
+@compiled
 def list_options(wave: Wave, cell: int) -> int:
     """Puts a cell's patterns in `wave.options`, and returns their number."""
     rows, options, count = wave.rows, wave.options, 0

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .._grid import Position, side_names
+from .._grid import Grid, Position, side_names
 from .rules import Flags, Indices, Rules
 from .tiles import TileGrid
-from .windows import heights, keys, windows
+from .windows import any_in_windows, heights, keys, windows
 
 
 @dataclass(frozen=True)
@@ -28,40 +28,46 @@ def positions(where: Flags) -> Iterator[Position]:
     return (tuple(index[::-1].tolist()) for index in np.argwhere(where)) if where.any() else iter(())
 
 
-def find_patterns(rules: Rules, grid: TileGrid, wraps: tuple[bool, ...]) -> Indices:
-    """The pattern that each window of the map shows, or -1. Tiles that the rules lack are -1 in the map."""
-    view = windows(grid + 1, rules.n, wraps)
-    both = keys(rules.patterns + 1, view, dimensions=grid.ndim, tiles=len(rules.tiles) + 1)
-    known, found = np.split(both, [len(rules.patterns)])
+def find_windows(rules: Rules, view: TileGrid) -> Indices:
+    """The pattern that each window shows, or -1. The last axes of the view are those of a window."""
+    both = keys(rules.patterns, view, dimensions=rules.dimensions, tiles=len(rules.tiles) + 1)
+    known, found = both[: len(rules.patterns)], both[len(rules.patterns) :]
     order = np.argsort(known)
-    nearest = order[np.searchsorted(known[order], found).clip(max=len(known) - 1)]
-    return np.where(known[nearest] == found, nearest, -1).reshape(view.shape[: grid.ndim])
+    nearest = order[np.minimum(np.searchsorted(known[order], found), len(known) - 1)]
+    return np.where(known[nearest] == found, nearest, -1).reshape(view.shape[: -rules.dimensions])
 
 
-def rule_violations(rules: Rules, grid: TileGrid, wraps: tuple[bool, ...]) -> Iterator[Violation]:
-    patterns = find_patterns(rules, grid, wraps)
+def rule_violations(
+    rules: Rules, grid: TileGrid, sites: Grid, free: Flags | None = None, binding: Flags | None = None
+) -> Iterator[Violation]:
+    """If they are given, a window or a pair counts only if it has a free site, and none that is not binding."""
+    patterns = find_windows(rules, windows(np.where(grid < 0, len(rules.tiles), grid), rules.n, sites.wraps))
+    live = judged = np.ones((), bool)
+    if free is not None and binding is not None:
+        live = any_in_windows(free, rules.n, sites.wraps)
+        judged = live & ~any_in_windows(~binding, rules.n, sites.wraps)
+    if (patterns < 0).any():
+        for position in positions(~np.isin(grid, rules.patterns) & (True if free is None else free)):
+            yield Violation(position, "the model has no such tile")
     if rules.n > 1:
-        for position in positions(patterns < 0):
+        for position in positions((patterns < 0) & judged):
             window = "x".join([str(rules.n)] * grid.ndim)
             yield Violation(position, f"the {window} window that begins here is not in the sample")
     else:
-        yield from _illegal_neighbours(rules, grid, patterns, wraps)
+        known = patterns if binding is None else np.where(binding, patterns, -1)
+        yield from _illegal_neighbours(rules, sites, known.ravel(), np.broadcast_to(live, grid.shape).ravel())
     if rules.ground is not None:
-        height = heights(grid.shape, rules.n, wraps[0]).reshape(-1, *(1,) * (grid.ndim - 1))
-        for position in positions(~rules.ground[height, patterns] & (patterns >= 0)):
+        height = heights(grid.shape, rules.n, sites.wraps[0]).reshape(-1, *(1,) * (grid.ndim - 1))
+        for position in positions(~rules.ground[height, patterns] & (patterns >= 0) & judged):
             yield Violation(position, "the sample does not have this at this height above the ground")
 
 
-def _illegal_neighbours(
-    rules: Rules, grid: TileGrid, patterns: Indices, wraps: tuple[bool, ...]
-) -> Iterator[Violation]:
-    for axis, (behind, ahead, pairs) in enumerate(rules.joins):
-        following, faces = np.roll(patterns, -1, -1 - axis), behind.max() + 1
+def _illegal_neighbours(rules: Rules, sites: Grid, patterns: Indices, live: Flags) -> Iterator[Violation]:
+    for axis, (others, (behind, ahead, pairs)) in enumerate(zip(sites.neighbours().T[1::2], rules.joins, strict=True)):
+        following, faces = np.append(patterns, -1)[others], behind.max() + 1
         illegal = ~np.isin(ahead[patterns] * faces + behind[following], pairs[:, 0] * faces + pairs[:, 1])
-        illegal &= (patterns >= 0) & (following >= 0)
-        if not wraps[-1 - axis]:
-            illegal.swapaxes(0, -1 - axis)[-1] = False
-        side = side_names(grid.ndim)[2 * axis + 1]
-        for position in positions(illegal):
-            here, there = (rules.tiles[rules.patterns[at[position[::-1]]].item()] for at in (patterns, following))
-            yield Violation(position, f"{str(here)!r} may not have {str(there)!r} on its {side} side")
+        illegal &= (patterns >= 0) & (following >= 0) & (live | np.append(live, False)[others])
+        side = side_names(rules.dimensions)[2 * axis + 1]
+        for site in np.flatnonzero(illegal):
+            here, there = (rules.tiles[rules.patterns[at[site]].item()] for at in (patterns, following))
+            yield Violation(sites.position(site), f"{str(here)!r} may not have {str(there)!r} on its {side} side")

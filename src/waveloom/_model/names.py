@@ -23,6 +23,10 @@ def composed(name: str) -> str:
     return unicodedata.normalize("NFC", name)
 
 
+def colour_name(rgba: int) -> str:
+    return f"#{rgba >> 8:06x}" if rgba & 255 == 255 else f"#{rgba:08x}"
+
+
 def glyphs(tiles: Sequence[Tile]) -> list[str]:
     """One character for each tile: the names if they are that short, or else stand-ins."""
     names = [str(tile) for tile in tiles]

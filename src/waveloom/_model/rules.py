@@ -1,11 +1,13 @@
 """The one form that every model takes."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .._grid import Orientation
 from .tiles import Tile, TileGrid
 
 Indices = NDArray[np.intp]
@@ -63,6 +65,7 @@ class Rules:
     # on the row above, and so on; the last holds for all higher rows.
     ground: Flags | None = None
     learnt: bool = True  # from samples, not declared
+    aliases: Mapping[Tile, Tile] = field(default_factory=dict)  # orientations that look like a tile that is listed
 
     @property
     def n(self) -> int:
@@ -70,7 +73,19 @@ class Rules:
 
     @property
     def dimensions(self) -> int:
-        return len(self.joins)
+        return self.patterns.ndim - 1
+
+    @property
+    def shown(self) -> TileGrid:
+        """[patterns, places]"""
+        return self.patterns.reshape(len(self.patterns), -1)
+
+    def mirror_images(self, axis: int) -> Indices:
+        """Each tile, flipped along an axis of the map's arrays. One that has no such variant stands for itself."""
+        numbers = {tile: number for number, tile in enumerate(self.tiles)}
+        flip = (Orientation(0, False), Orientation(2, True), Orientation(0, True))[axis - self.dimensions]
+        images = (Tile(tile.name, Orientation.numbered(tile.orientation).then(flip).number) for tile in self.tiles)
+        return np.array([numbers.get(self.aliases.get(image, image), own) for own, image in enumerate(images)])
 
     def allowed_beside(self, options: Flags, direction: int) -> Flags:
         """The patterns that may lie in that direction from at least one of the options."""

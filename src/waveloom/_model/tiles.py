@@ -25,6 +25,7 @@ class Tile:
     tags: frozenset[str] = field(default=frozenset(), compare=False)
     art: Pixels | None = field(default=None, compare=False, repr=False)
     """RGBA pixels, indexed [y, x] and already turned."""
+    _sockets: tuple[frozenset[str], ...] = field(default=(), compare=False, repr=False)  # the words on each side
 
     def __str__(self) -> str:
         return f"{self.name} {self.orientation}" if self.orientation else self.name

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from .._errors import BadInput, listing, unknown, within
 from .._grid import AS_DRAWN, ORIENTATIONS, Orientation, side_names
 from .limits import MAX_TILES
+from .names import colour_name
 from .rules import Joins, Rules
 from .tiles import Pixels, Tile
 
@@ -55,8 +56,8 @@ def check_tile_count(count: int) -> None:
 
 def edge_sockets(art: Pixels) -> tuple[Socket, ...]:
     """The outermost pixels, so that tiles join where their edges match."""
-    colours = np.ascontiguousarray(art).view(np.uint32)[..., 0] * (art[..., 3] > 0)
-    return colours[:, :1], colours[:, -1:], colours[:1], colours[-1:]
+    colours, names = np.ascontiguousarray(art).view(">u4")[..., 0] * (art[..., 3] > 0), np.vectorize(colour_name)
+    return tuple(names(edge) for edge in (colours[:, :1], colours[:, -1:], colours[:1], colours[-1:]))
 
 
 def declare(tileset: TileSet, *, symmetry: int, subset: str | None) -> Rules:
@@ -79,10 +80,13 @@ def declare(tileset: TileSet, *, symmetry: int, subset: str | None) -> Rules:
             if first is not None and second is not None:
                 follows[(axis, first, second) if forwards else (axis, second, first)] = True
 
-    tiles = tuple(Tile(name, way.number, art=_art(declared[name], way)) for name, way in listed)
+    tiles = tuple(_tile(declared[name], way) for name, way in listed)
+    aliases = {Tile(name, way.number): tiles[number] for (name, way), number in numbers.items()}
     weights = np.array([declared[name].weight / len(set(variants[name].values())) for name, _ in listed])
     patterns = np.arange(len(tiles), dtype=np.int32).reshape(-1, *(1,) * tileset.dimensions)
-    return Rules(tiles, patterns, weights, tuple(Joins.of_table(table) for table in follows), learnt=False)
+    return Rules(
+        tiles, patterns, weights, tuple(Joins.of_table(table) for table in follows), learnt=False, aliases=aliases
+    )
 
 
 def with_edge_rules(tileset: TileSet) -> TileSet:
@@ -146,6 +150,12 @@ def _unchanged_by_shape(shape: str) -> list[Orientation]:
 def _looks(tile: Declared, way: Orientation) -> Hashable:
     art = _art(tile, way)
     return _turned_sockets(tile, way), None if art is None else (art.shape, art.tobytes())
+
+
+def _tile(tile: Declared, way: Orientation) -> Tile:
+    turned = sorted((way.of_direction(direction), socket) for direction, socket in enumerate(tile.sockets))
+    words = tuple(frozenset(map(str, socket.ravel())) for _, socket in turned)
+    return Tile(tile.name, way.number, art=_art(tile, way), _sockets=words)
 
 
 def _art(tile: Declared, way: Orientation) -> Pixels | None:

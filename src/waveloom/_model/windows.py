@@ -1,6 +1,9 @@
 """The n-wide windows of a grid, compared as integers."""
 
+import functools
+import math
 from collections.abc import Iterable, Iterator
+from typing import TypeVar
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -8,11 +11,19 @@ from numpy.typing import NDArray
 
 from .tiles import TileGrid
 
+Item = TypeVar("Item", bound=np.generic)
 
-def windows(grid: TileGrid, n: int, wraps: tuple[bool, ...]) -> TileGrid:
+
+def windows(grid: NDArray[Item], n: int, wraps: tuple[bool, ...]) -> NDArray[Item]:
     """A view indexed first by where a window begins, then by place in the window."""
-    padded = np.pad(grid, [(0, n - 1 if wrap else 0) for wrap in wraps], mode="wrap")
-    return sliding_window_view(padded, (n,) * grid.ndim)
+    for axis in np.flatnonzero(wraps).tolist():
+        grid = grid.take(np.arange(grid.shape[axis] + n - 1), axis, mode="wrap")
+    return sliding_window_view(grid, (n,) * grid.ndim)
+
+
+def any_in_windows(flags: NDArray[np.bool_], n: int, wraps: tuple[bool, ...]) -> NDArray[np.bool_]:
+    view = windows(flags, n, wraps)
+    return functools.reduce(np.logical_or, (view[(..., *place)] for place in np.ndindex(view.shape[flags.ndim :])))
 
 
 def keys(*groups: TileGrid, dimensions: int, tiles: int) -> NDArray[np.int64]:
@@ -22,7 +33,7 @@ def keys(*groups: TileGrid, dimensions: int, tiles: int) -> NDArray[np.int64]:
         for place in np.ndindex(groups[0].shape[-dimensions:]):
             yield np.concatenate([group[(..., *place)].ravel() for group in groups])
 
-    return _pack(columns(), tiles, sum(int(np.prod(group.shape[:-dimensions])) for group in groups))
+    return _pack(columns(), tiles, sum(math.prod(group.shape[:-dimensions]) for group in groups))
 
 
 def _pack(columns: Iterable[TileGrid], base: int, length: int) -> NDArray[np.int64]:

@@ -54,7 +54,9 @@ def _learnt(recipe: Learning, samples: Sequence[Sample]) -> Rules:
         if not (numbers := [number for number, tile in enumerate(tiles) if tile.name == name]):
             raise unknown("tile", name, (tile.name for tile in tiles))
         with within(f"tile {name!r}"):
-            _refuse(entry.model_fields_set, ["sockets", "shape", "turn", "mirror", "weight"], "a sample's tile")
+            _refuse(entry.model_fields_set, ["sockets", "shape", "turn", "mirror"], "a sample's tile")
+            if entry.weight is not None:
+                raise BadInput("a sample's tile has the weight that the sample gives it. Scale that in preferences.")
             if (art := art_of(entry)) is not None:
                 for number in numbers:
                     tiles[number] = replace(tiles[number], art=np.ascontiguousarray(art))

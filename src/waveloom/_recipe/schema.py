@@ -1,31 +1,19 @@
 """Every key of a recipe. Python's keyword arguments and the command line's flags are the same keys."""
 
-import os
 import re
-from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import numpy as np
 from PIL import ImageColor
-from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, ValidationInfo
+from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator
 
+from .._constraints.base import Box, Point
+from .._constraints.brief import AnyConstraint
+from .._constraints.preferences import Preference
 from .._errors import BadInput
 from .._model.limits import MAX_N
 from .._model.tiles import Pixels
-from .._validation import Table
-
-
-def _one_or_many(given: Any) -> Any:
-    return given if isinstance(given, list | tuple) else [given]
-
-
-def _file_or_array(given: Any, info: ValidationInfo) -> Any:
-    if isinstance(given, np.ndarray):
-        return given
-    if not isinstance(given, str | os.PathLike) or "\0" in str(given):
-        raise BadInput(f"a {type(given).__name__} like this cannot be read. Give a path or a NumPy array.")
-    assert isinstance(info.context, Path)
-    return info.context / given
+from .._validation import FileOrArray, Names, Table, Weight, one_or_many
 
 
 def _size(given: Any) -> tuple[int, ...]:
@@ -40,11 +28,6 @@ def _colour(name: str) -> Pixels:
         return np.array([[ImageColor.getcolor(name, "RGBA")]], np.uint8)
     except ValueError:
         raise BadInput(f"{name!r} is not a colour. Give one like '#3060c0' or 'teal'.") from None
-
-
-FileOrArray = Annotated[Any, PlainValidator(_file_or_array)]
-Names = Annotated[tuple[str, ...], BeforeValidator(_one_or_many)]
-Weight = Annotated[float, Field(ge=0, le=1e12)]
 
 
 class TileEntry(Table):
@@ -63,7 +46,7 @@ class TileEntry(Table):
 class Learning(Table):
     """What a model is made from. Where a default is None, it depends on the source."""
 
-    source: Annotated[tuple[FileOrArray, ...], BeforeValidator(_one_or_many)] = ()
+    source: Annotated[tuple[FileOrArray, ...], BeforeValidator(one_or_many)] = ()
     model: Literal["overlapping", "adjacent"] = "overlapping"
     n: Annotated[int, Field(ge=2, le=MAX_N)] | None = None
     symmetry: Annotated[int, Field(ge=1, le=8)] | None = None
@@ -89,6 +72,14 @@ class Settings(Table):
     budget: float = Field(default=1.0, gt=0, le=1e9)
     timeout: Annotated[float, Field(gt=0)] | None = None
     scale: int = Field(default=1, ge=1, le=256)
+    constraints: tuple[AnyConstraint, ...] = ()
+    preferences: tuple[Preference, ...] = ()
+    drawn: FileOrArray = None
+    hole: str | None = None
+    reroll: Box | None = None
+    offset: Point | None = None
+    repair: bool = False
+    mask: FileOrArray = None
 
 
 class Recipe(Learning, Settings):

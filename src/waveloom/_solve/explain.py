@@ -1,6 +1,7 @@
 """Why a search ended without a map, in the user's tiles, sides and positions."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -8,7 +9,9 @@ from .._errors import listing
 from .._grid import Position, side_names
 from .._model.names import glyphs, legend
 from .._model.rules import Flags, Rules
+from .clash import clashing
 from .search import Search
+from .strategy import FOREVER
 
 _OPEN = "?"
 _MOST_DRAWN = 8
@@ -19,25 +22,52 @@ class Explanation:
     message: str
     position: Position | None = None
     neighbours: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    constraints: tuple[int, ...] = ()
 
 
-def explain(search: Search) -> Explanation:
-    trouble = int(search.state.progress.trouble)
+def explain(search: Search, report: Callable[[float], object] | None = None) -> Explanation:
+    problem, trouble = search.problem, int(search.state.progress.trouble)
+    if search.status == "impossible" and problem.constraints:
+        if blamed := clashing(search, report):
+            return _of_constraints(search, blamed)
+        bare = Search(replace(problem, constraints=()), search.strategy._replace(recovery="backtrack"), 0)
+        bare.advance(FOREVER if search.state.progress.decisions else 0, report)
+        search = bare if bare.status == "impossible" else search
+        problem, trouble = search.problem, int(search.state.progress.trouble)
     if trouble < 0:
         return Explanation(f"{_headline(search)} It had met no dead end. {_advice(search)}")
-    problem, wave = search.problem, search.state.wave
-    rules, position = problem.rules, problem.cells.position(trouble)
-    start = search.layout.unpack(wave.starts[trouble])
+    if search.culprit is not None:
+        return _of_constraints(search, [search.culprit])
+    rules, position = problem.linked_rules, problem.cells.position(trouble)
+    start = search.layout.unpack(search.state.wave.starts[trouble])
     sides = _clashing_sides(rules, start, search.layout.unpack(search.state.scene))
-    names = side_names(rules.dimensions)
-    corners = rules.patterns.reshape(len(rules.patterns), -1)[:, 0]
-    neighbours = {names[side]: _names(rules, corners[options]) for side, options in sides.items()}
+    neighbours = {_side(rules, side): _names(rules, rules.shown[options, 0]) for side, options in sides.items()}
     if search.state.progress.decisions:
         spot = f"The most dead ends ({search.state.failures[trouble]:,}) were at {position}."
     else:
         spot = f"Nothing fits at {position}."
     cause = _cause(rules, start, sides, neighbours)
+    if problem.canvas and not start.any():
+        cause = "Nothing that the model knows fits what is drawn around it."
     return Explanation("\n".join([f"{_headline(search)} {spot}", cause, _advice(search)]), position, neighbours)
+
+
+def _of_constraints(search: Search, blamed: list[int]) -> Explanation:
+    problem, trouble = search.problem, int(search.state.progress.trouble)
+    position = problem.cells.position(trouble) if trouble >= 0 else None
+    if search.status == "impossible":
+        others = "what is drawn and the model" if problem.canvas else "the model"
+        lead = "These constraints clash" if len(blamed) > 1 else "This constraint clashes"
+        lead, advice = f"{lead}, given {others}:", f"Loosen or remove {'one of them' if len(blamed) > 1 else 'it'}."
+    else:
+        lead, advice = f"It kept failing this constraint, near {position}:", f"Loosen it. {_advice(search, 'Or try')}"
+    lines = [f"{_headline(search)} {lead}", *(f"  {problem.title(number)}" for number in blamed), advice]
+    return Explanation("\n".join(lines), position, constraints=tuple(blamed))
+
+
+def _side(rules: Rules, direction: int) -> str:
+    names = side_names(rules.dimensions)
+    return names[direction] if direction < len(names) else "mirror side"
 
 
 def _headline(search: Search) -> str:
@@ -45,19 +75,20 @@ def _headline(search: Search) -> str:
         wrapping = "wrapping " * any(search.problem.sites.wraps)
         proof = ": every choice was tried" * bool(search.state.progress.decisions)
         return f"No {wrapping}{search.problem.sites} map obeys these rules{proof}."
-    return f"The search ran out of {search.ran_out_of} with {search.decided:.0%} of the map decided."
+    return f"The search ran out of {search.ran_out_of} with {int(100 * search.decided)}% of the map decided."
 
 
-def _advice(search: Search) -> str:
+def _advice(search: Search, lead: str = "Try") -> str:
     rules = search.problem.rules
     remedies = []
     if search.status == "gave_up":
         more = {"time": "a longer --timeout", "budget": "a larger --budget", "memory": "--recovery auto"}
         remedies += [more[search.ran_out_of]] + ["another --seed"] * bool(search.state.progress.conflicts)
+    remedies += ["a larger hole", "--repair"] * bool(search.problem.canvas and search.problem.canvas.inside.all())
     remedies += ["another --size"] + ["--no-periodic"] * any(search.problem.sites.wraps)
     remedies += ["--no-ground"] * (rules.ground is not None) + ["a smaller -n"] * (rules.n > 2)
     remedies += ["a sample that shows this case" if rules.n > 1 else "a tile or a pair that fits there"]
-    return f"Try {listing(remedies, len(remedies), 'or')}."
+    return f"{lead} {listing(remedies, len(remedies), 'or')}."
 
 
 def _clashing_sides(rules: Rules, start: Flags, scene: Flags) -> dict[int, Flags]:
@@ -96,7 +127,7 @@ def _drawn(rules: Rules, sides: dict[int, Flags]) -> str:
     short, lines, used = np.array([*glyphs(rules.tiles), _OPEN], object), [], set()
     for side, options in sides.items():
         windows = rules.patterns[options]
-        lines.append(f"on its {side_names(rules.dimensions)[side]}" + f", one of {len(windows)}" * (len(windows) > 1))
+        lines.append(f"on its {_side(rules, side)}" + f", one of {len(windows)}" * (len(windows) > 1))
         if len(windows) > _MOST_DRAWN:
             windows = np.where((windows == windows[0]).all(axis=0), windows[:1], -1)
             lines[-1] += f" ({_OPEN} where they differ)"

@@ -1,6 +1,7 @@
 """Sets of patterns as rows of bits, and the tables that propagation reads."""
 
 import functools
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -51,7 +52,7 @@ def lay_out(rules: Rules) -> Layout:
 
 def aligned(shape: tuple[int, ...]) -> Words:
     """Zeros that begin on a cache line, so that no vector straddles two. Untouched pages cost nothing."""
-    count = int(np.prod(shape))
+    count = math.prod(shape)
     spare = np.zeros(count + 8, np.uint64)
     first = -spare.ctypes.data // 8 % 8
     return spare[first : first + count].reshape(shape)

@@ -2,19 +2,24 @@
 
 import numpy as np
 
+from .._constraints.custom import Constraint
 from .._errors import BadInput
 from .._kernel.agenda import DECIDED, FAN, Agenda, Ranking
 from .._kernel.chance import Dice
 from .._kernel.choice import Odds
-from .._kernel.state import Decisions, Plan, Progress, State
+from .._kernel.state import Decisions, Mend, Plan, Progress, Requests, State
 from .._kernel.wave import GROUP, Cursors, Wave
+from .design import design_of
+from .filters import Filters
 from .layout import Layout, aligned
+from .leans import leans_of
 from .problem import Problem
 from .start import start_rows
-from .weights import LOGS, Weights
+from .weights import Weights
 
 _ALWAYS_FITS = 256 << 20  # bytes; asking the system takes longer than making a small map
 _BYTES_BESIDE_ROWS = 128  # for each cell: neighbours, queues, keys, and the final check's arrays
+_BYTES_OF_DESIGN = 192  # and for floods, views, and the graphs that check constraints
 
 
 def available_for(needed: int) -> int:
@@ -28,7 +33,11 @@ def available_for(needed: int) -> int:
 
 def require_room(problem: Problem, layout: Layout) -> None:
     """Rows count three times: in the wave, as the start, and on the trail, where one move can put them all."""
-    needed = problem.cells.cells * (3 * 8 * layout.words + _BYTES_BESIDE_ROWS)
+    asked = len(problem.constraints) + len(problem.preferences) + bool(problem.canvas)
+    design = (_BYTES_OF_DESIGN + 8 * asked + 4 * problem.rules.shown.shape[1]) * bool(asked)
+    by_tile = (problem.canvas and problem.canvas.guide is not None) or problem.each(Constraint)
+    leans = 2 * len(problem.rules.tiles) * bool(by_tile)
+    needed = problem.cells.cells * (3 * 8 * layout.words + _BYTES_BESIDE_ROWS + design + leans)
     if needed > (available := available_for(needed)):
         raise BadInput(
             f"a {problem.sites} map of {layout.patterns:,} patterns needs about {needed / 2**30:.1f} GB of memory, "
@@ -37,13 +46,14 @@ def require_room(problem: Problem, layout: Layout) -> None:
         )
 
 
-def allocate(problem: Problem, layout: Layout, weights: Weights, trail_kept: int) -> State:
+def allocate(problem: Problem, layout: Layout, weights: Weights, filters: Filters, trail_kept: int) -> State:
     cells, patterns = problem.cells.cells, layout.patterns
-    neighbours = problem.cells.neighbours()
+    neighbours = problem.links()
     directions = neighbours.shape[1]
     if directions % GROUP:
         neighbours = np.pad(neighbours, [(0, 0), (0, -directions % GROUP)], constant_values=cells)
-    trail = trail_kept + cells + 1
+    trail = trail_kept + cells * (3 if problem.constraints else 1) + 1  # their moves follow a decision's
+    dice, requests = Dice.zeros(), cells * bool(problem.each(Constraint))
     wave = Wave(
         rows=aligned((cells + 1, layout.words)),
         neighbours=neighbours,
@@ -64,7 +74,6 @@ def allocate(problem: Problem, layout: Layout, weights: Weights, trail_kept: int
         stale_blocks=np.zeros(2 * inner_nodes + 10, np.uint32),
         is_stale=np.zeros(inner_nodes + 1, np.uint8),
         byte_sums=weights.byte_sums,
-        logs=LOGS,
         ranking=Ranking.zeros(),
     )
     return State(
@@ -72,12 +81,17 @@ def allocate(problem: Problem, layout: Layout, weights: Weights, trail_kept: int
         table=layout.table,
         faces=layout.faces(),
         agenda=agenda,
-        odds=Odds(weights.of_patterns, np.zeros(patterns, np.int64)),
-        dice=Dice.zeros(),
+        odds=Odds(weights.of_patterns, leans_of(problem, filters), np.zeros(patterns, np.int64), np.zeros(patterns)),
+        dice=dice,
         decisions=Decisions(np.zeros(cells, np.int64), np.zeros(cells, np.uint32), np.zeros(cells, np.uint32)),
         failures=np.zeros(cells, np.uint32),
         scene=aligned((directions, layout.words)),
         solution=np.zeros(cells, np.uint32),
+        opened=np.zeros(cells, np.uint32),
+        is_opened=np.zeros(cells, np.uint8),
+        design=design_of(problem, layout, filters, dice),
+        requests=Requests(np.zeros(requests, np.uint32), np.zeros((requests, layout.words), np.uint64)),
+        mend=Mend.zeros(),
         plan=Plan.zeros(),
         progress=Progress.zeros(),
     )

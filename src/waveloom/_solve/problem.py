@@ -1,53 +1,119 @@
 """What is to be solved, and how a map's tiles relate to the solver's cells."""
 
 import functools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .._constraints.brief import Brief
+from .._constraints.placing import Mirror
 from .._errors import BadInput
 from .._grid import Grid
+from .._model.check import find_windows
 from .._model.limits import MAX_MAP_CELLS
-from .._model.rules import Indices, Rules
+from .._model.rules import Flags, Indices, Joins, Rules
 from .._model.tiles import TileGrid
+from .._model.windows import any_in_windows, windows
+
+
+def check_size(rules: Rules, sites: Grid) -> None:
+    if len(sites.shape) != rules.dimensions:
+        example = "x".join(["32"] * rules.dimensions)
+        raise BadInput(f"size {sites} does not suit a {rules.dimensions}D model. Give one like {example}.")
+    if min(sites.windows(rules.n).shape) < 1:
+        raise BadInput(f"size {sites} is too small for a window {rules.n} wide. Enlarge it or use a smaller -n.")
+    if sites.cells > MAX_MAP_CELLS:
+        raise BadInput(
+            f"size {sites} has {sites.cells:,} cells, and the limit is {MAX_MAP_CELLS:,}. Use a smaller --size."
+        )
 
 
 @dataclass(frozen=True, eq=False)
-class Problem:
+class Problem(Brief):
     """The map's places are *sites*. The solver has a *cell* wherever a window begins."""
-
-    rules: Rules
-    sites: Grid
-
-    def __post_init__(self) -> None:
-        dimensions, n = self.rules.dimensions, self.rules.n
-        if len(self.sites.shape) != dimensions:
-            example = "x".join(["32"] * dimensions)
-            raise BadInput(f"size {self.sites} does not suit a {dimensions}D model. Give one like {example}.")
-        if min(self.cells.shape) < 1:
-            raise BadInput(f"size {self.sites} is too small for a window {n} wide. Enlarge it or use a smaller -n.")
-        if self.sites.cells > MAX_MAP_CELLS:
-            raise BadInput(
-                f"size {self.sites} has {self.sites.cells:,} cells, and the limit is {MAX_MAP_CELLS:,}. "
-                "Use a smaller --size."
-            )
 
     @functools.cached_property
     def cells(self) -> Grid:
         return self.sites.windows(self.rules.n)
 
     @functools.cached_property
+    def live(self) -> Flags:
+        """[cells] those with a free site. The others are cut off from their neighbours, and hold any one pattern."""
+        return any_in_windows(self.free, self.rules.n, self.sites.wraps).ravel()
+
+    @functools.cached_property
     def showing(self) -> tuple[Indices, Indices]:
-        """For each site, the cell whose window shows it, and its place in that window, both flat."""
+        """For each site, the cell whose window has it nearest the middle, and its place in that window, both flat."""
         cell = place = np.zeros((), np.intp)
-        for sites, cells in zip(self.sites.shape, self.cells.shape, strict=True):
-            along = np.arange(sites).clip(max=cells - 1)
-            cell = np.add.outer(cell * cells, along)
-            place = np.add.outer(place * self.rules.n, np.arange(sites) - along)
+        for sites, cells, wraps in zip(self.sites.shape, self.cells.shape, self.sites.wraps, strict=True):
+            begins = np.arange(sites) - (self.rules.n - 1) // 2
+            begins = begins if wraps else np.minimum(np.maximum(begins, 0), cells - 1)
+            cell = np.add.outer(cell * cells, begins % cells)
+            place = np.add.outer(place * self.rules.n, np.arange(sites) - begins)
         return cell, place
 
+    @functools.cached_property
+    def nearest_cells(self) -> Indices:
+        """[sites] the cell that shows each, or for one that is not free, the nearest that is."""
+        if not self.canvas:
+            return self.showing[0].ravel()
+        from scipy.ndimage import distance_transform_edt
+
+        nearest = distance_transform_edt(~self.free, return_distances=False, return_indices=True)
+        return np.ravel(self.showing[0][tuple(nearest)])
+
+    def _site_windows(self) -> NDArray[np.uint32]:
+        sites = np.arange(self.sites.cells, dtype=np.uint32).reshape(self.sites.shape)
+        return windows(sites, self.rules.n, self.sites.wraps)
+
+    @functools.cached_property
+    def window_sites(self) -> NDArray[np.uint32]:
+        """[cells, places]"""
+        return self._site_windows().flatten().reshape(self.cells.cells, -1)
+
+    def middles(self) -> NDArray[np.uint32]:
+        """[cells] the site in the middle of each window."""
+        middle: Any = (..., *[(self.rules.n - 1) // 2] * self.rules.dimensions)
+        return np.ravel(self._site_windows()[middle]).copy()
+
+    @functools.cached_property
+    def mirror_axes(self) -> tuple[int, ...]:
+        axes = set()
+        for number, mirror in self.each(Mirror):
+            with self.reading(number):
+                axes.update(mirror.axes(self))
+        return tuple(sorted(axes))
+
+    @property
+    def linked_rules(self) -> Rules:
+        """A mirror is one more axis, along which each cell's neighbour is its image."""
+        return _with_mirrors(self.rules, self.mirror_axes) if self.mirror_axes else self.rules
+
+    def links(self) -> NDArray[np.uint32]:
+        """[cells, directions] of the linked rules."""
+        table, count = self.cells.neighbours(), self.cells.cells
+        for axis in self.mirror_axes:
+            opposite = (self.sites.shape[axis] - self.rules.n - np.arange(self.cells.shape[axis])) % self.cells.shape[
+                axis
+            ]
+            images = np.arange(count, dtype=np.uint32).reshape(self.cells.shape).take(opposite, axis).reshape(-1, 1)
+            table = np.hstack([table, images, images])
+        if self.canvas:
+            table[~(self.live[:, None] & np.append(self.live, False)[table])] = count
+        return table
+
     def tiles_of(self, solution: NDArray[np.uint32]) -> TileGrid:
-        cell, place = self.showing
-        flat = self.rules.patterns.reshape(len(self.rules.patterns), -1)
-        return flat.take(solution.take(cell) * flat.shape[1] + place)
+        (cell, place), shown = self.showing, self.rules.shown
+        tiles = shown.take(solution.take(cell) * shown.shape[1] + place)
+        return np.where(self.free, tiles, self.canvas.kept) if self.canvas else tiles
+
+
+@functools.lru_cache(maxsize=8)
+def _with_mirrors(rules: Rules, axes: tuple[int, ...]) -> Rules:
+    joins, patterns = list(rules.joins), np.arange(len(rules.patterns))
+    for axis in axes:
+        images = find_windows(rules, np.flip(rules.mirror_images(axis).astype(np.int32)[rules.patterns], 1 + axis))
+        joins.append(Joins(patterns, patterns, np.stack([patterns, images], axis=1)[images >= 0]))
+    return replace(rules, joins=tuple(joins))

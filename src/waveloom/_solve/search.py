@@ -10,6 +10,8 @@ from .._kernel import state as kernel
 from .._kernel.agenda import ENTROPY_SCALE, FEWEST, OPTION_SCALE
 from .._kernel.search import advance
 from .._model.tiles import TileGrid
+from .filters import Filters
+from .hooks import Hooks
 from .layout import lay_out
 from .memory import allocate, require_room, with_longer_trail
 from .problem import Problem
@@ -26,13 +28,19 @@ _TRAIL_KEPT = 4096  # entries: enough to undo many moves, and few enough to stay
 class Search:
     def __init__(self, problem: Problem, strategy: Strategy, seed: int, timeout: float | None = None) -> None:
         self.problem, self.strategy, self.timeout = problem, strategy, timeout
-        self.layout = lay_out(problem.rules)
+        self.layout = lay_out(problem.linked_rules)
         require_room(problem, self.layout)
-        self.weights = weigh(problem.rules, strategy.rarity)
-        self.state = allocate(problem, self.layout, self.weights, _TRAIL_KEPT)
+        self.weights = weigh(problem.linked_rules, strategy.rarity)
+        self.filters = Filters(problem)
+        self.state = allocate(problem, self.layout, self.weights, self.filters, _TRAIL_KEPT)
         advance.prepare(self.state)
         self.state.dice.state = np.uint64(seed)
-        self.state.progress.trouble = -1
+        self.state.progress.trouble, self.state.progress.culprit = -1, kernel.RULES
+        self.state.plan.sparing = bool(problem.canvas and problem.canvas.guide is not None)
+        self.state.plan.hooked = len(self.state.requests.cells)
+        self._hooks = Hooks(problem, self.layout, self.state) if self.state.plan.hooked else None
+        if self._hooks:
+            self._hooks.start()
         self.state.plan.last_work = work_allowed(strategy, problem.cells.cells, len(problem.rules.patterns))
         self.status: Status = "running"
         self.ran_out_of = ""  # "time", "budget" or "memory", once it has given up
@@ -49,6 +57,14 @@ class Search:
             return 1.0
         cells, progress = self.problem.cells.cells, self.state.progress
         return 0.0 if progress.unranked else min(0.999, 1 - int(self.state.agenda.ranking.undecided) / cells)
+
+    @property
+    def culprit(self) -> int | None:
+        """The constraint behind the last conflict at the trouble spot, unless it was the model's rules."""
+        culprit = int(self.state.progress.culprit)
+        if culprit == kernel.REQUEST and self._hooks:
+            return self._hooks.culprit
+        return self.filters.rows[culprit]["owner"] if culprit >= 0 else None
 
     def tiles(self) -> TileGrid:
         return self.problem.tiles_of(self.state.solution)
@@ -69,8 +85,10 @@ class Search:
                 report(self.decided)
 
     def _handle(self, outcome: int) -> None:
-        if outcome == kernel.SOLVED:
+        if outcome == kernel.SOLVED and (not self._hooks or self._hooks.accept(self.state)):
             self.status = "solved"
+        elif outcome == kernel.SETTLED and self._hooks:
+            self._hooks.settle(self.state)
         elif outcome == kernel.IMPOSSIBLE:
             self.status = "impossible"
         elif outcome == kernel.TRAIL_FULL:
@@ -89,19 +107,15 @@ class Search:
 
     def _queue_start(self) -> None:
         """The first attempt propagates the start in full. Later ones begin from the result."""
-        wave, cells = self.state.wave, unsettled_cells(self.problem, self.layout, self.state.wave.starts)
+        wave, cells = self.state.wave, unsettled_cells(self.problem.linked_rules, self.layout, self.state.wave.starts)
         wave.queue[: len(cells)], wave.queued[cells] = cells, True
         wave.at.tail, wave.at.reach = len(cells), self.layout.patterns
         if len(empty := np.flatnonzero(~wave.starts[cells].any(axis=1))):
             self.status, self.state.progress.trouble = "impossible", int(cells[empty[0]])
 
     def _restart(self) -> None:
-        wave, plan, progress, ranking = (
-            self.state.wave,
-            self.state.plan,
-            self.state.progress,
-            self.state.agenda.ranking,
-        )
+        state = self.state
+        wave, plan, progress, ranking = state.wave, state.plan, state.progress, state.agenda.ranking
         attempt, cells = next(self._attempts), len(wave.neighbours)
         self.restarts += 1
         plan.last_conflict = progress.conflicts + attempt.conflicts
@@ -115,10 +129,12 @@ class Search:
         wave.at.work += 4096  # what this method costs on the smallest map
 
         progress.unranked, progress.fewest_undecided, progress.exhaustive = cells, cells + 1, True
-        progress.reach = (
-            self.layout.patterns if self.restarts or attempt.exhaustive else first_reach(self.layout.patterns)
-        )
-        progress.reviewed = progress.settled = progress.depth = progress.reopened = 0
+        thorough = self.restarts or attempt.exhaustive or self.problem.constraints
+        progress.reach = self.layout.patterns if thorough else first_reach(self.layout.patterns)
+        progress.reviewed = progress.settled = progress.depth = progress.reopened = progress.requests = 0
+        progress.watched = progress.told = progress.judged = kernel.UNSEEN
+        progress.filtering = attempt.exhaustive or not plan.sparing  # a map under repair is first copied as it is
+        state.is_opened[:] = state.mend.opened = state.mend.active = state.mend.abandoned = state.mend.failures = 0
         noise = self.strategy.noise
         ranking.order, ranking.salt = attempt.order, self.state.dice.state
         ranking.noise = int(

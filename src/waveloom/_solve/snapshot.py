@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from .._kernel.exact import Floats
 from .._model.tiles import TileGrid
 from .search import Search
-from .weights import Floats
 
 _ENTRIES_AT_ONCE = 1 << 22
 
@@ -23,7 +23,7 @@ class Snapshot(NamedTuple):
 
 def snapshot(search: Search) -> Snapshot:
     rules = search.problem.rules
-    shown = rules.patterns.reshape(len(rules.patterns), -1)
+    shown = rules.shown
     wave = search.state.wave.rows[:-1]
     sets, set_of = np.unique(wave.view(f"V{wave[0].nbytes}")[:, 0], return_inverse=True)
     cell, place = search.problem.showing
@@ -37,6 +37,11 @@ def snapshot(search: Search) -> Snapshot:
         shares = weights / np.bincount(row, weights)[row]
         np.add.at(odds, (rows[row], shown[pattern, places[rows[row]]]), shares)
         np.add.at(entropy, rows[row], -shares * np.log2(shares))
+    if canvas := search.problem.canvas:
+        kept, which = np.unique(canvas.kept.clip(min=0), return_inverse=True)
+        grid = np.where(search.problem.free, grid, len(odds) + which)
+        odds = np.vstack([odds, kept[:, None] == np.arange(len(rules.tiles))])
+        entropy = np.append(entropy, np.zeros(len(kept)))
     return Snapshot(grid.astype(np.int32), odds, entropy)
 
 

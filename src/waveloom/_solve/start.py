@@ -4,7 +4,9 @@ import functools
 
 import numpy as np
 
-from .._model.rules import Indices, Rules
+from .._constraints.placing import Forbid, Pin
+from .._model.rules import Flags, Indices, Rules
+from .._model.tiles import TileGrid
 from .._model.windows import heights
 from .layout import Layout, Words
 from .problem import Problem
@@ -14,21 +16,63 @@ def start_rows(problem: Problem, layout: Layout) -> Words:
     """[cells, words]"""
     rules = problem.rules
     rows = np.tile(layout.pack(rules.weights > 0), (problem.cells.cells, 1))
+    if not rules.weights.all():
+        _admit_placed_tiles(problem, layout, rows)
     if rules.ground is not None:
         height = heights(problem.sites.shape, rules.n, problem.sites.wraps[0])
         rows.reshape(len(height), -1, layout.words)[:] &= layout.pack(rules.ground)[height, None]
+    if problem.canvas:
+        _fit_drawing(problem, problem.canvas.kept, layout, rows)
+        rows[~problem.live] = layout.pack(np.arange(layout.patterns) == 0)
+    for number, pin in problem.each(Pin):
+        with problem.reading(number):
+            narrow_sites(problem, layout, rows, pin.where(problem), pin.permitted(problem))
     return rows
 
 
-def unsettled_cells(problem: Problem, layout: Layout, rows: Words) -> Indices:
+def narrow_sites(problem: Problem, layout: Layout, rows: Words, where: Flags, tiles: Flags) -> None:
+    """Leaves only some tiles at some sites. A drawn tile that is none of them empties the nearest cell."""
+    cells, places = (part[where & problem.free] for part in problem.showing)
+    np.bitwise_and.at(rows, cells, layout.pack(tiles[problem.rules.shown.T])[places])
+    if problem.canvas and (wrong := where & ~problem.free & ~tiles[problem.canvas.kept]).any():
+        rows[problem.nearest_cells[wrong.ravel()]] = 0
+
+
+def _admit_placed_tiles(problem: Problem, layout: Layout, rows: Words) -> None:
+    """Those of weight 0, whose patterns are single tiles. A waived pin still admits them, or waiving could do harm."""
+    for number, pin in enumerate(problem.constraints):
+        if isinstance(pin, Pin) and not isinstance(pin, Forbid):
+            with problem.reading(number):
+                rows[pin.where(problem).ravel()] |= layout.pack(pin.permitted(problem)[problem.rules.shown[:, 0]])
+
+
+def _fit_drawing(problem: Problem, kept: TileGrid, layout: Layout, rows: Words) -> None:
+    rules, drawn = problem.rules, np.append(problem.binding & ~problem.free, False)
+    live = np.flatnonzero(problem.live)
+    around = problem.window_sites[live] if rules.n > 1 else problem.neighbours[live]
+    for place, sites in enumerate(around.T):
+        tiles, which = np.unique(kept.ravel()[sites[drawn[sites]]], return_inverse=True)
+        if rules.n > 1:
+            fitting = rules.shown[:, place] == tiles[:, None]
+        else:
+            fitting = np.array([rules.allowed_beside(rules.shown[:, 0] == tile, place ^ 1) for tile in tiles], bool)
+        rows[live[drawn[sites]]] &= layout.pack(fitting.reshape(-1, layout.patterns))[which]
+    for axis in problem.mirror_axes:
+        images = np.flip(np.where(problem.inside & ~problem.free, rules.mirror_images(axis)[kept], -1), axis)
+        for tile in np.unique(images[images >= 0]):
+            narrow_sites(problem, layout, rows, images == tile, np.arange(len(rules.tiles)) == tile)
+
+
+def unsettled_cells(rules: Rules, layout: Layout, rows: Words) -> Indices:
     """The cells whose start may narrow a neighbour's."""
-    if _all_have_neighbours(problem.rules):
-        return np.unique(np.flatnonzero(rows != layout.pack(problem.rules.weights > 0)) // layout.words)
+    if (full := _settled_row(rules)) is not None:
+        return np.flatnonzero((rows != layout.pack(full)).any(axis=1))
     return np.arange(len(rows))
 
 
 @functools.lru_cache(maxsize=8)
-def _all_have_neighbours(rules: Rules) -> bool:
-    everything = rules.weights > 0
-    sides = range(2 * rules.dimensions)
-    return bool(everything.all()) and all(rules.allowed_beside(everything, side).all() for side in sides)
+def _settled_row(rules: Rules) -> Flags | None:
+    """All patterns, if each has a neighbour on each side."""
+    everything, sides = rules.weights > 0, range(2 * len(rules.joins))
+    settled = everything.all() and all(rules.allowed_beside(everything, side).all() for side in sides)
+    return everything if settled else None

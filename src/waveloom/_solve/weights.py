@@ -1,8 +1,4 @@
-"""Weights as the kernel's integers.
-
-`log` and `pow` differ in their last bits between systems, and one flipped comparison changes a map.
-Everything here uses only operations that IEEE 754 defines exactly.
-"""
+"""Weights as the kernel's integers."""
 
 import functools
 import math
@@ -12,38 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._kernel.agenda import WEIGHT_BITS, WEIGHT_LOG_SCALE
+from .._kernel.exact import log2, power
 from .._model.rules import Rules
 from .layout import Words, lay_out, per_byte
-
-Floats = NDArray[np.float64]
 
 
 class Weights(NamedTuple):
     of_patterns: NDArray[np.uint32]
     byte_sums: Words
-
-
-def log2(values: Floats) -> Floats:
-    """Each squaring of the mantissa gives the next bit."""
-    mantissas, exponents = np.frexp(values)
-    logs, mantissas = exponents - 1.0, mantissas * 2
-    for bit in range(1, 33):
-        mantissas = mantissas * mantissas
-        logs += np.ldexp(1.0, -bit) * (mantissas >= 2)
-        mantissas[mantissas >= 2] /= 2
-    return logs
-
-
-def power(values: Floats, exponent: float) -> Floats:
-    """For an exponent from -1 to 1, as a product of repeated square roots."""
-    product, steps = np.ones_like(values), round(abs(exponent) * 1024)
-    for bit in range(10, -1, -1):
-        product = product * values if steps >> bit & 1 else product
-        values = np.sqrt(values)
-    return product if exponent >= 0 else 1 / product
-
-
-LOGS = log2(1 + np.arange(257) / 256)
 
 
 @functools.lru_cache(maxsize=8)

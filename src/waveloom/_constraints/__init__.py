@@ -1,0 +1,1 @@
+"""What a designer asks of a map, as frozen values, each with a plain check that owes nothing to the solver."""

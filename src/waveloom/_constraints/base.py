@@ -1,0 +1,58 @@
+"""What all constraints share."""
+
+import abc
+import math
+from collections.abc import Iterator
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from .._errors import BadInput
+from .._model.check import Violation
+from .._model.tiles import TileGrid
+from .._validation import Names, Table, numbers
+from .board import Board
+
+_MOST = 1 << 31
+
+Tiles = Annotated[Names, Field(min_length=1)]
+Whole = Annotated[int, Field(ge=0, le=_MOST)]
+Length = Annotated[int, Field(ge=1, le=_MOST)]
+Point = Annotated[tuple[Whole, ...], BeforeValidator(numbers), Field(min_length=2, max_length=3)]
+Box = Annotated[tuple[Whole, ...], BeforeValidator(numbers), Field(min_length=4, max_length=6)]
+
+
+class Rule(Table):
+    """One table of a recipe's `constraints`."""
+
+    @model_validator(mode="after")
+    def _has_bounds_in_order(self) -> Self:
+        for low in [name for name in type(self).model_fields if name.startswith("min")]:
+            high = low.replace("min", "max")
+            if getattr(self, high) is not None and getattr(self, low) > getattr(self, high):
+                raise BadInput(f"{low} is {getattr(self, low)}, but {high} is {getattr(self, high)}. Swap them.")
+        return self
+
+    @abc.abstractmethod
+    def violations(self, board: Board, grid: TileGrid) -> Iterator[Violation]: ...
+
+    def __str__(self) -> str:
+        given = self.model_dump(exclude_unset=True, by_alias=True)
+        kind = given.pop("kind")
+        return f"{kind}: " + ", ".join(f"{key} {_written(value)}" for key, value in given.items()) if given else kind
+
+
+def _written(value: Any) -> str:
+    if isinstance(value, tuple) and all(isinstance(name, str) for name in value):
+        return " ".join(map(repr, value))
+    return str(value).lower()
+
+
+def within_bounds(value: float, low: float, high: float | None) -> bool:
+    return low <= value <= (math.inf if high is None else high)
+
+
+def bounds_text(low: float, high: float | None) -> str:
+    if high is None:
+        return f"at least {low:,}"
+    return f"exactly {low:,}" if low == high else f"from {low:,} to {high:,}" if low else f"at most {high:,}"

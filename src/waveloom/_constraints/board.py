@@ -1,0 +1,103 @@
+"""The map that constraints speak of: its tiles, its shape, and what was drawn on it."""
+
+import functools
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._errors import BadInput, unknown
+from .._grid import Grid, side_names
+from .._model.names import composed
+from .._model.rules import Flags, Rules
+from .._model.tiles import TileGrid
+
+FREE = -1
+
+
+class Canvas(NamedTuple):
+    """A designer's own map. Each array has the map's shape."""
+
+    kept: TileGrid  # the tile that each site must keep, or FREE
+    inside: Flags  # the mask
+    guide: TileGrid | None = None  # the tile that each site should keep if the model has it, or FREE
+
+
+@dataclass(frozen=True, eq=False)
+class Board:
+    rules: Rules
+    sites: Grid
+    canvas: Canvas | None = None
+
+    @functools.cached_property
+    def inside(self) -> Flags:
+        return self.canvas.inside if self.canvas else np.ones(self.sites.shape, bool)
+
+    @functools.cached_property
+    def free(self) -> Flags:
+        return self.canvas.kept == FREE if self.canvas else self.inside
+
+    @functools.cached_property
+    def binding(self) -> Flags:
+        """The sites that their neighbours must fit: not those outside the mask, or with a tile that has no rules."""
+        if not self.canvas:
+            return self.inside
+        return self.free | (self.inside & np.isin(self.canvas.kept, self.rules.patterns))
+
+    @functools.cached_property
+    def neighbours(self) -> NDArray[np.uint32]:
+        return self.sites.neighbours()
+
+    @functools.cached_property
+    def _numbers(self) -> dict[str, list[int]]:
+        """The tiles that each word stands for. A tile's own name comes before a tag."""
+        named: dict[str, list[int]] = {}
+        tagged: dict[str, list[int]] = {}
+        for number, tile in enumerate(self.rules.tiles):
+            for name in {tile.name, f"{tile.name} {tile.orientation}"}:
+                named.setdefault(composed(name), []).append(number)
+            for tag in tile.tags:
+                tagged.setdefault(composed(tag), []).append(number)
+        return tagged | named
+
+    def tiles(self, names: Sequence[str]) -> Flags:
+        """Which tiles the names mean, with one more entry, always false, for -1 to index."""
+        chosen = np.zeros(len(self.rules.tiles) + 1, bool)
+        for name in map(composed, names):
+            if name not in self._numbers:
+                words = [word for tile in self.rules.tiles for word in (tile.name, *sorted(tile.tags))]
+                raise unknown("tile or tag", name, words)
+            chosen[self._numbers[name]] = True
+        return chosen
+
+    def showing_any(self, grid: TileGrid, names: Sequence[str]) -> Flags:
+        return self.tiles(names)[grid] & self.inside
+
+    def doors(self, sockets: Sequence[str]) -> Flags:
+        """[directions, tiles + 1]: the tiles that have one of the sockets on each side."""
+        known = sorted({word for tile in self.rules.tiles for side in tile._sockets for word in side})
+        for socket in sockets:
+            if socket not in known:
+                raise unknown("socket", socket, known)
+        doors = np.zeros((self.neighbours.shape[1], len(self.rules.tiles) + 1), bool)
+        for number, tile in enumerate(self.rules.tiles):
+            for direction, words in enumerate(tile._sockets):
+                doors[direction, number] = not words.isdisjoint(sockets)
+        return doors
+
+    def region(self, box: Sequence[int] | None) -> Flags:
+        return self.inside if box is None else self.inside & self.sites.box(box)
+
+    def axis(self, name: str) -> int:
+        """Of the map's arrays."""
+        if name not in "xyz"[: len(self.sites.shape)]:
+            raise BadInput(f"a 2D map has no axis {name}. Give x or y.")
+        return len(self.sites.shape) - 1 - "xyz".index(name)
+
+    def direction(self, side: str) -> int:
+        names = side_names(len(self.sites.shape))
+        if side not in names:
+            raise unknown("side", side, names)
+        return names.index(side)

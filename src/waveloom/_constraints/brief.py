@@ -1,0 +1,72 @@
+"""All that is asked of one map, and the check of it."""
+
+import contextlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Annotated, Any, TypeVar, get_args
+
+from pydantic import PlainValidator
+
+from .._errors import BadInput, listing, unknown, within
+from .._model.check import Violation, positions, rule_violations
+from .._model.tiles import TileGrid
+from .._validation import validated
+from .amounts import Count, Density
+from .base import Rule
+from .board import Board
+from .custom import Constraint, faults_by
+from .paths import Route
+from .placing import Border, Forbid, Mirror, Place
+from .preferences import Preference
+from .regions import Connected, Rooms
+from .spacing import MaxRun, Spacing
+
+Kind = TypeVar("Kind")
+
+AnyRule = Border | Place | Forbid | Count | Density | Spacing | MaxRun | Mirror | Connected | Rooms | Route
+KINDS: dict[str, type[Rule]] = {get_args(rule.model_fields["kind"].annotation)[0]: rule for rule in get_args(AnyRule)}
+
+
+def _constraint(given: Any) -> Rule | Constraint:
+    if isinstance(given, Rule | Constraint):
+        return given
+    if not isinstance(given, dict) or "kind" not in given:
+        raise BadInput(f"it should be a table with a kind: {listing(list(KINDS), len(KINDS), 'or')}.")
+    if str(given["kind"]) not in KINDS:
+        raise unknown("kind", str(given["kind"]), KINDS)
+    return validated(KINDS[given["kind"]], given)
+
+
+AnyConstraint = Annotated[Any, PlainValidator(_constraint, json_schema_input_type=AnyRule)]
+
+
+@dataclass(frozen=True, eq=False)
+class Brief(Board):
+    constraints: tuple[Rule | Constraint, ...] = ()
+    preferences: tuple[Preference, ...] = ()
+    origin: object = ""  # the recipe that they came from
+    waived: frozenset[int] = frozenset()  # constraints, while looking for those that clash
+
+    def each(self, kind: type[Kind]) -> list[tuple[int, Kind]]:
+        numbered = enumerate(self.constraints)
+        return [(number, rule) for number, rule in numbered if isinstance(rule, kind) and number not in self.waived]
+
+    @contextlib.contextmanager
+    def reading(self, number: int, key: str = "constraints") -> Iterator[None]:
+        with within(self.origin), within(f"{key}.{number + 1}"):
+            yield
+
+    def title(self, number: int) -> str:
+        return f"constraint {number + 1}, {self.constraints[number]}"
+
+    def violations(self, grid: TileGrid) -> Iterator[Violation]:
+        """A tile that the model lacks is -1, or one that only a drawing has."""
+        judged = (self.free, self.binding) if self.canvas else ()
+        yield from rule_violations(self.rules, grid, self.sites, *judged)
+        if self.canvas:
+            for position in positions(~self.free & self.inside & (grid != self.canvas.kept)):
+                yield Violation(position, "this is not the tile that was drawn")
+        for number, rule in enumerate(self.constraints):
+            with self.reading(number):
+                found = list(rule.violations(self, grid) if isinstance(rule, Rule) else faults_by(rule, self, grid))
+            yield from (Violation(fault.position, f"{fault.message} ({self.title(number)})") for fault in found)

@@ -1,0 +1,59 @@
+"""A map's sites as a graph. SciPy is imported late, since most runs need none of it."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._model.rules import Flags, Indices
+from .._model.tiles import TileGrid
+from .board import Board
+
+
+class Graph(NamedTuple):
+    members: Flags  # [sites]
+    firsts: Indices  # [links] the sites at their ends
+    seconds: Indices
+
+    def _matrix(self) -> Any:
+        """Each link's entry is its number, from 1."""
+        from scipy.sparse import csr_array
+
+        ends = self.firsts.astype(np.int32), self.seconds.astype(np.int32)
+        return csr_array((np.arange(1.0, len(self.firsts) + 1), ends), (len(self.members),) * 2)
+
+    def regions(self) -> tuple[Indices, Indices]:
+        """The first site of each, and its area."""
+        from scipy.sparse.csgraph import connected_components
+
+        labels = connected_components(self._matrix(), directed=False)[1][self.members]
+        _, firsts, areas = np.unique(labels, return_index=True, return_counts=True)
+        return np.flatnonzero(self.members)[firsts], areas
+
+    def loops(self) -> Indices:
+        """A site of each link that a spanning forest can do without."""
+        from scipy.sparse.csgraph import minimum_spanning_tree
+
+        return np.delete(self.firsts, minimum_spanning_tree(self._matrix()).data.astype(np.intp) - 1)
+
+    def nearest(self, starts: Flags) -> tuple[NDArray[np.float64], Indices]:
+        """Each site's distance from the nearest start, and that start."""
+        from scipy.sparse.csgraph import dijkstra
+
+        steps, _, sources = dijkstra(
+            self._matrix(), False, np.flatnonzero(starts), return_predecessors=True, unweighted=True, min_only=True
+        )
+        return steps, sources
+
+
+def graph_of(board: Board, grid: TileGrid, members: Flags, sockets: Sequence[str] = ()) -> Graph:
+    """With sockets, two members are linked only if both have one of them on the side that they share."""
+    members, ahead = np.append(members, False), board.neighbours[:, 1::2]
+    firsts, axes = np.nonzero(members[:-1, None] & members[ahead])
+    seconds = ahead[firsts, axes].astype(np.intp)
+    if sockets:
+        doors, tiles = board.doors(sockets), grid.ravel()
+        joined = doors[2 * axes + 1, tiles[firsts]] & doors[2 * axes, tiles[seconds]]
+        firsts, seconds = firsts[joined], seconds[joined]
+    return Graph(members[:-1], firsts, seconds)

@@ -1,0 +1,96 @@
+"""A route from some tiles to others, for a walker or for a player who jumps."""
+
+import collections
+import math
+from collections.abc import Iterator
+from typing import Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field, model_validator
+
+from .._errors import BadInput
+from .._model.check import Violation, positions
+from .._model.rules import Flags
+from .._model.tiles import TileGrid
+from .._validation import Names
+from .base import Length, Rule, Tiles, Whole, bounds_text, within_bounds
+from .board import Board
+from .graphs import graph_of
+
+_KEYS = {"walker": ["through", "sockets"], "platformer": ["solid", "hazards", "jump_height", "jump_length"]}
+_OPTIONAL = ("sockets", "hazards")
+
+
+class Route(Rule):
+    kind: Literal["path"]
+    start: Tiles = Field(alias="from")
+    goal: Tiles = Field(alias="to")
+    movement: Literal["walker", "platformer"] = "walker"
+    through: Names = ()
+    sockets: Names = ()
+    solid: Names = ()
+    hazards: Names = ()
+    jump_height: Whole = 0
+    jump_length: Length = 1
+    min_length: Whole = 0
+    max_length: Whole | None = None
+
+    @model_validator(mode="after")
+    def _suits_its_movement(self) -> Self:
+        for movement, keys in _KEYS.items():
+            for key in keys:
+                if movement != self.movement and key in self.model_fields_set:
+                    raise BadInput(f'{key} needs movement = "{movement}". Add that, or leave {key} out.')
+        for key in _KEYS[self.movement]:
+            if key not in self.model_fields_set and key not in _OPTIONAL:
+                raise BadInput(f"a {self.movement}'s path needs {key}. Add it.")
+        return self
+
+    def passable(self, board: Board) -> Flags:
+        """Of the tiles."""
+        if self.movement == "walker":
+            return board.tiles(self.through + self.start + self.goal)
+        if not board.sites.is_plain_2d:
+            raise BadInput("a platformer needs a square 2D grid that does not wrap. Use a walker here.")
+        return ~board.tiles(self.solid + self.hazards)
+
+    def steps(self, board: Board, grid: TileGrid) -> NDArray[np.float64]:
+        """The fewest moves from a start to each site."""
+        passable, starts = self.passable(board)[grid] & board.inside, board.showing_any(grid, self.start)
+        if self.movement == "walker":
+            return graph_of(board, grid, passable, self.sockets).nearest(starts)[0].reshape(grid.shape)
+        free, solid = set(positions(passable)), set(positions(board.showing_any(grid, self.solid)))
+        steps, queue = np.where(starts, 0, math.inf).T, collections.deque(positions(starts))
+        while queue:
+            here = queue.popleft()
+            for there in self._landings(*here, free=free, solid=solid):
+                if steps[there] == math.inf:
+                    steps[there] = steps[here] + 1
+                    queue.append(there)
+        return steps.T
+
+    def _landings(
+        self, x: int, y: int, *, free: set[tuple[int, ...]], solid: set[tuple[int, ...]]
+    ) -> Iterator[tuple[int, int]]:
+        for top in range(y, y - self.jump_height - 1, -1) if (x, y + 1) in solid else ():
+            if (x, top) not in free:
+                break
+            for step in -1, 1:
+                for across in range(x + step, x + step * (self.jump_length + 1), step):
+                    if (across, top) not in free:
+                        break
+                    low = top
+                    while (across, low + 1) in free:
+                        low += 1
+                    if (across, low + 1) in solid:
+                        yield across, low
+
+    def violations(self, board: Board, grid: TileGrid) -> Iterator[Violation]:
+        length = self.steps(board, grid)[board.showing_any(grid, self.goal)].min(initial=math.inf)
+        start = next(positions(board.showing_any(grid, self.start)), None)
+        if length == math.inf:
+            yield Violation(start, "no route leads from a start to a goal")
+        elif not within_bounds(length, self.min_length, self.max_length):
+            wanted = bounds_text(self.min_length, self.max_length)
+            yield Violation(start, f"the shortest route's length is {length:,.0f}, and must be {wanted}")

@@ -1,0 +1,92 @@
+"""Constraints that say which tiles go where."""
+
+import abc
+from collections.abc import Iterator
+from typing import Annotated, Literal, Self
+
+import numpy as np
+from pydantic import BeforeValidator, Field, model_validator
+
+from .._errors import BadInput
+from .._grid import side_names
+from .._model.check import Violation, positions
+from .._model.rules import Flags
+from .._model.tiles import TileGrid
+from .._validation import Names, one_or_many
+from .base import Box, Point, Rule, Tiles
+from .board import Board
+
+
+class Pin(Rule):
+    """Each of some sites has one of some tiles, whatever the others have."""
+
+    tiles: Tiles
+
+    @abc.abstractmethod
+    def where(self, board: Board) -> Flags: ...
+
+    def permitted(self, board: Board) -> Flags:
+        return board.tiles(self.tiles)
+
+    def violations(self, board: Board, grid: TileGrid) -> Iterator[Violation]:
+        for position in positions(self.where(board) & ~self.permitted(board)[grid] & (grid >= 0)):
+            yield Violation(position, f"{str(board.rules.tiles[grid[position[::-1]]])!r} may not be here")
+
+
+class Border(Pin):
+    kind: Literal["border"]
+    sides: Names = ()
+
+    def where(self, board: Board) -> Flags:
+        """Under a mask, the edges are those of its shape."""
+        padded, edges = np.pad(board.inside, 1), np.zeros(board.sites.shape, bool)
+        for direction in map(board.direction, self.sides or side_names(edges.ndim)):
+            beyond = np.roll(padded, -1 if direction % 2 else 1, -1 - direction // 2)
+            edges |= ~beyond[(slice(1, -1),) * edges.ndim]
+        return edges & board.inside
+
+
+class Place(Pin):
+    kind: Literal["place"]
+    at: Point | None = None
+    region: Box | None = None
+
+    @model_validator(mode="after")
+    def _has_one_place(self) -> Self:
+        if (self.at is None) == (self.region is None):
+            raise BadInput("it needs one place. Give either at or region.")
+        return self
+
+    def where(self, board: Board) -> Flags:
+        where = board.region(self.at + (1,) * len(self.at) if self.at else self.region)
+        if not where.any():
+            raise BadInput("it is outside the mask. Move it.")
+        return where
+
+
+class Forbid(Pin):
+    kind: Literal["forbid"]
+    region: Box | None = None
+
+    def where(self, board: Board) -> Flags:
+        return board.region(self.region)
+
+    def permitted(self, board: Board) -> Flags:
+        return ~board.tiles(self.tiles)
+
+
+class Mirror(Rule):
+    kind: Literal["mirror"]
+    axis: Annotated[tuple[Literal["x", "y", "z"], ...], BeforeValidator(one_or_many), Field(min_length=1)] = ("x",)
+
+    def axes(self, board: Board) -> list[int]:
+        """Of the map's arrays."""
+        if not all(np.array_equal(board.inside, np.flip(board.inside, board.axis(name))) for name in self.axis):
+            raise BadInput("the mask is not symmetric. Use one that is.")
+        return [board.axis(name) for name in self.axis]
+
+    def violations(self, board: Board, grid: TileGrid) -> Iterator[Violation]:
+        for axis in self.axes(board):
+            image = np.flip(np.append(board.rules.mirror_images(axis), -1)[grid], axis)
+            for position in positions((grid != image) & board.inside):
+                yield Violation(position, "this is not the mirror image of the tile opposite")

@@ -1,0 +1,38 @@
+"""Finds a minimal set of constraints that no map can obey together."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from .search import Search
+from .strategy import FOREVER
+
+_SLACK = 16  # times the work of the first proof: a proof from fewer constraints is harder
+_FLOOR = 1 << 20
+_GLANCE = 4096  # decisions, if the first proof needed none
+
+
+def clashing(search: Search, report: Callable[[float], object] | None = None) -> list[int]:
+    """Without any one of them, no proof is found. None is left if the model and the drawing clash by themselves.
+
+    This is Junker's QuickXplain, which needs about 2k log(n / k) searches to find k constraints among n.
+    """
+    problem, searched = search.problem, search.state.progress.decisions > 0
+    everything = [number for number in range(len(problem.constraints)) if number not in problem.waived]
+    strategy = search.strategy._replace(recovery="backtrack")
+
+    def is_impossible(chosen: list[int]) -> bool:
+        trial = Search(replace(problem, waived=frozenset(everything) - set(chosen)), strategy, 0, search.timeout)
+        trial.state.plan.last_work = _SLACK * search.state.wave.at.work + _FLOOR
+        trial.advance(FOREVER if searched else _GLANCE, report and (lambda _: report(0)))
+        return trial.status == "impossible"
+
+    def needed(given: list[int], grown: bool, suspects: list[int]) -> list[int]:
+        if not suspects or (grown and is_impossible(given)):
+            return []
+        if len(suspects) == 1:
+            return suspects
+        first, second = suspects[: len(suspects) // 2], suspects[len(suspects) // 2 :]
+        second = needed(given + first, True, second)
+        return needed(given + second, bool(second), first) + second
+
+    return needed([], True, everything)
