@@ -151,6 +151,13 @@ def test_repair_finishes_what_restarting_cannot(size):
     assert waveloom.generate(model).grid.shape == size
 
 
+def test_a_large_wrapping_map_grows_from_a_background_that_does_not_show():
+    run = waveloom.Run(model_of(COLOURING), size=(128, 128), periodic=True, seed=1)
+    grid = run.finish().grid
+    assert run._search.restarts == 1
+    assert np.mean(grid == np.roll(grid, 32, axis=1)) < 0.45  # a third by chance, and all if it were only repeated
+
+
 def test_progress_is_whole_only_at_the_end(monkeypatch):
     monkeypatch.setattr(search, "_SLICE", 50)
     shares = []

@@ -38,6 +38,11 @@ class Problem(Brief):
     def cells(self) -> Grid:
         return self.sites.windows(self.rules.n)
 
+    @property
+    def is_repeatable(self) -> bool:
+        """Whether a smaller map, repeated, would do."""
+        return all(self.sites.wraps) and not (self.constraints or self.canvas or self.rules.ground is not None)
+
     @functools.cached_property
     def live(self) -> Flags:
         """[cells] those with a free site. The others are cut off from their neighbours, and hold any one pattern."""

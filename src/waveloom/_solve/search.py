@@ -2,17 +2,18 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
 
 from .._kernel import state as kernel
-from .._kernel.agenda import ENTROPY_SCALE, FEWEST, OPTION_SCALE
 from .._kernel.search import advance
 from .._model.tiles import TileGrid
+from .attempt import TRAIL_KEPT, begin, lay_background
 from .filters import Filters
 from .hooks import Hooks
-from .layout import lay_out
+from .layout import Words, lay_out
 from .memory import allocate, require_room, with_longer_trail
 from .problem import Problem
 from .start import unsettled_cells
@@ -22,7 +23,7 @@ from .weights import weigh
 Status = Literal["running", "solved", "impossible", "gave_up"]
 
 _SLICE = 1 << 20  # of work, some tens of milliseconds
-_TRAIL_KEPT = 4096  # entries: enough to undo many moves, and few enough to stay in cache
+_BACKGROUND_BUDGET = 0.01
 
 
 class Search:
@@ -32,7 +33,7 @@ class Search:
         require_room(problem, self.layout)
         self.weights = weigh(problem.linked_rules, strategy.rarity)
         self.filters = Filters(problem)
-        self.state = allocate(problem, self.layout, self.weights, self.filters, _TRAIL_KEPT)
+        self.state = allocate(problem, self.layout, self.weights, self.filters, TRAIL_KEPT)
         advance.prepare(self.state)
         self.state.dice.state = np.uint64(seed)
         self.state.progress.trouble, self.state.progress.culprit = -1, kernel.RULES
@@ -46,7 +47,7 @@ class Search:
         self.ran_out_of = ""  # "time", "budget" or "memory", once it has given up
         self.seconds = 0.0
         self.restarts = -1
-        self._attempts = attempts(strategy)
+        self._attempts = attempts(strategy, problem.is_repeatable)
         self._restart()
         self._queue_start()
 
@@ -114,29 +115,23 @@ class Search:
             self.status, self.state.progress.trouble = "impossible", int(cells[empty[0]])
 
     def _restart(self) -> None:
-        state = self.state
-        wave, plan, progress, ranking = state.wave, state.plan, state.progress, state.agenda.ranking
-        attempt, cells = next(self._attempts), len(wave.neighbours)
+        attempt, background, patterns = next(self._attempts), None, self.layout.patterns
+        while attempt.background and (background := self._background(attempt.background)) is None:
+            attempt = next(self._attempts)
         self.restarts += 1
-        plan.last_conflict = progress.conflicts + attempt.conflicts
-        plan.backtracks, plan.patience = attempt.backtracks, attempt.patience
-        plan.trail_kept = FOREVER if attempt.exhaustive else _TRAIL_KEPT
-
-        wave.rows[:cells], wave.queued[:] = wave.starts, False
-        # Every cell counts as saved already: the start is never undone.
-        wave.saved_in[:], wave.at.move = 1, np.uint32(1)
-        wave.at.head = wave.at.tail = wave.at.top = 0
-        wave.at.work += 4096  # what this method costs on the smallest map
-
-        progress.unranked, progress.fewest_undecided, progress.exhaustive = cells, cells + 1, True
         thorough = self.restarts or attempt.exhaustive or self.problem.constraints
-        progress.reach = self.layout.patterns if thorough else first_reach(self.layout.patterns)
-        progress.reviewed = progress.settled = progress.depth = progress.reopened = progress.requests = 0
-        progress.watched = progress.told = progress.judged = kernel.UNSEEN
-        progress.filtering = attempt.exhaustive or not plan.sparing  # a map under repair is first copied as it is
-        state.is_opened[:] = state.mend.opened = state.mend.active = state.mend.abandoned = state.mend.failures = 0
-        noise = self.strategy.noise
-        ranking.order, ranking.salt = attempt.order, self.state.dice.state
-        ranking.noise = int(
-            (noise and max(noise, 1)) * OPTION_SCALE if attempt.order == FEWEST else noise * ENTROPY_SCALE
-        )
+        begin(self.state, attempt, patterns if thorough else first_reach(patterns), self.strategy.noise)
+        if background is not None:
+            lay_background(self.state, background, self.problem.sites.shape)
+
+    def _background(self, longest: int) -> Words | None:
+        """The rows of a smaller wrapping map whose sides divide this one's, if one is found quickly."""
+        sites = self.problem.sites
+        shape = tuple(max(side for side in range(1, longest + 1) if length % side == 0) for length in sites.shape)
+        if shape == sites.shape:
+            return None
+        strategy = self.strategy._replace(budget=_BACKGROUND_BUDGET)
+        small = Search(Problem(self.problem.rules, replace(sites, shape=shape)), strategy, int(self.state.dice.state))
+        small.advance()
+        self.state.wave.at.work += small.state.wave.at.work
+        return small.state.wave.rows[:-1].reshape(*shape, -1) if small.status == "solved" else None

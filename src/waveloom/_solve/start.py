@@ -66,7 +66,7 @@ def _fit_drawing(problem: Problem, kept: TileGrid, layout: Layout, rows: Words) 
 def unsettled_cells(rules: Rules, layout: Layout, rows: Words) -> Indices:
     """The cells whose start may narrow a neighbour's."""
     if (full := _settled_row(rules)) is not None:
-        return np.flatnonzero((rows != layout.pack(full)).any(axis=1))
+        return np.unique(np.flatnonzero(rows != layout.pack(full)) // layout.words)
     return np.arange(len(rows))
 
 

@@ -8,6 +8,8 @@ from .._kernel.agenda import ENTROPY, FEWEST, SCANLINE
 
 FOREVER = 1 << 62
 _BACKTRACKS = 16  # in a row, before a repair
+_PATIENCE = 16
+_BACKGROUND = 32
 _ORDERS = {"auto": ENTROPY, "entropy": ENTROPY, "fewest": FEWEST, "scanline": SCANLINE}
 
 
@@ -24,13 +26,15 @@ class Attempt(NamedTuple):
     conflicts: int = FOREVER
     backtracks: int = FOREVER  # in a row
     patience: int = 0  # for repairs
+    background: int = 0  # the longest side of a small wrapping map to repeat and rewrite
 
     @property
     def exhaustive(self) -> bool:
         return self.backtracks == FOREVER
 
 
-def attempts(strategy: Strategy) -> Iterator[Attempt]:
+def attempts(strategy: Strategy, repeatable: bool) -> Iterator[Attempt]:
+    """Round a wrapping map, a seam can hold a fault that no local repair removes. A repeated small map has none."""
     order = _ORDERS[strategy.order]
     if strategy.recovery == "backtrack":
         yield Attempt(order)
@@ -38,9 +42,12 @@ def attempts(strategy: Strategy) -> Iterator[Attempt]:
         yield from itertools.repeat(Attempt(order, conflicts=0, backtracks=0))
     else:
         for effort in (1 << min(lap, 20) for lap in itertools.count()):
-            yield Attempt(order, backtracks=_BACKTRACKS, patience=32 * effort)
+            repairing = Attempt(order, backtracks=_BACKTRACKS, patience=_PATIENCE * effort)
+            yield repairing
+            if repeatable:
+                yield repairing._replace(background=min(_BACKGROUND * effort, 4 * _BACKGROUND))
             if strategy.order == "auto":
-                yield Attempt(SCANLINE, backtracks=_BACKTRACKS, patience=32 * effort)
+                yield repairing._replace(order=SCANLINE)
             yield Attempt(order, conflicts=1000 * effort**2)
 
 
