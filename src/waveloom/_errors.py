@@ -42,3 +42,9 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> BadInput:
     else:
         advice = "There are none to choose from."
     return BadInput(f"unknown {kind} {name!r}. {advice}")
+
+
+def index_of(kind: str, name: str, known: Sequence[str]) -> int:
+    if name not in known:
+        raise unknown(kind, name, known)
+    return known.index(name)

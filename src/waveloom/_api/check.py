@@ -8,6 +8,7 @@ import numpy as np
 from .._constraints.brief import Brief
 from .._errors import BadInput, within
 from .._formats import read_map
+from .._formats.format import Reading
 from .._grid import Grid
 from .._model.check import Violation
 from .._recipe.drawing import board_of, read_drawing
@@ -24,12 +25,12 @@ def check(model: Model | Source, map: File, /, **options: Any) -> list[Violation
     recipe = model._recipe
     rules, drawing = read_drawing(recipe, model._rules)
     source = map if isinstance(map, np.ndarray) else Path(map)
-    grid, _ = read_map(source, rules.tiles, recipe.scale)
+    grid, _ = read_map(source, rules.tiles, recipe.scale, Reading(layers=recipe.layers))
     with within(source if isinstance(source, Path) else "the array"):
         if grid.ndim != rules.dimensions:
             raise BadInput(f"the map is {grid.ndim}D, but the model is {rules.dimensions}D. Check it as .json.")
         if min(grid.shape) < rules.n and not recipe.periodic:
             raise BadInput(f"the map is too small for a window {rules.n} wide. Use a smaller -n.")
-    board = board_of(recipe, rules, Grid.of_size(grid.shape[::-1], recipe.periodic), drawing)
+    board = board_of(recipe, rules, Grid.of_size(grid.shape[::-1], recipe.periodic, rules.stagger), drawing)
     brief = Brief(board.rules, board.sites, board.canvas, recipe.constraints, origin=model._origin)
     return list(brief.violations(np.where(grid < len(rules.tiles), grid, -1)))

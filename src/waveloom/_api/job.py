@@ -37,7 +37,7 @@ class Job:
         rules, self.drawing = read_drawing(self.recipe, rules)
         usual = (16, 16, 8) if rules.dimensions == 3 else (48, 48) if rules.learnt else (24, 24)
         size = self.recipe.size or (usual if self.drawing is None else self.drawing.shape[::-1])
-        sites = Grid.of_size(size, self.recipe.periodic)
+        sites = Grid.of_size(size, self.recipe.periodic, rules.stagger)
         check_size(rules, sites)
         board = board_of(self.recipe, rules, sites, self.drawing)
         if board.canvas and not board.free.any():

@@ -1,7 +1,7 @@
 """A finished map."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -12,11 +12,12 @@ from .._constraints.board import FREE
 from .._errors import BadInput, within
 from .._formats import WRITERS, for_suffix, image, text
 from .._formats.files import write_all
+from .._formats.format import one_file
 from .._grid import Position
 from .._model.check import positions
 from .._model.tiles import Tile, TileGrid, TileMap
 from .._recipe.reading import overridden
-from .._render.picture import draw, picture_size
+from .._render.picture import picture_size
 from .._render.stamps import stamps
 from .job import Job
 
@@ -51,16 +52,21 @@ class Result:
         return list(positions((canvas.guide != FREE) & (canvas.guide != self.grid) & canvas.inside))
 
     def image(self, *, scale: int | None = None) -> Image.Image:
-        return draw(self.grid, stamps(self.tiles), self._tilemap(scale).scale)
+        return image.picture_of(self._tilemap(scale))
 
     def save(self, *paths: str | os.PathLike[str], scale: int | None = None) -> None:
         """Writes each file in the format that its suffix names. If one cannot be made, none is changed."""
-        tilemap, contents = self._tilemap(scale), {}
-        writers: dict[str, Callable[[TileMap], bytes]] = {**WRITERS, _ANIMATION: self._animation}
-        for path in map(Path, paths):
+        write_all(self._files(list(map(Path, paths)), scale))
+
+    def _files(self, paths: Sequence[Path], scale: int | None = None) -> dict[Path, bytes]:
+        tilemap, writers = self._tilemap(scale), {**WRITERS, _ANIMATION: one_file(self._animation)}
+        contents: dict[Path, bytes] = {}
+        for path in paths:
             with within(path):
-                contents[path] = for_suffix(path, writers)(tilemap)
-        write_all(contents)
+                for file, content in for_suffix(path, writers)(tilemap, path).items():
+                    if contents.setdefault(file, content) != content:
+                        raise BadInput(f"it needs {file}, and so does another output. Rename one.")
+        return contents
 
     def __str__(self) -> str:
         return text.write(self._tilemap()).decode().removesuffix("\n")
@@ -72,7 +78,13 @@ class Result:
         return image.png(self.image())
 
     def _tilemap(self, scale: int | None = None) -> TileMap:
-        return TileMap(self.tiles, self.grid, self.seed, overridden(self._job.recipe, {"scale": scale}).scale)
+        return TileMap(
+            self.tiles,
+            self.grid,
+            self.seed,
+            overridden(self._job.recipe, {"scale": scale}).scale,
+            self._job.problem.sites.stagger,
+        )
 
     def _animation(self, tilemap: TileMap) -> bytes:
         return image.animation(self._job.frames(self._decisions, tilemap.scale))

@@ -22,7 +22,8 @@ app = typer.Typer(
 
 
 def _recipe_keys(context: typer.Context, *others: str) -> dict[str, Any]:
-    return {key: value for key, value in context.params.items() if key not in ("source", "json", *others)}
+    given = {key: value for key, value in context.params.items() if value != ()}  # as an absent list comes
+    return {key: value for key, value in given.items() if key not in ("source", "json", *others)}
 
 
 @app.command()
@@ -31,7 +32,9 @@ def generate(
     source: options.Source,
     out: Annotated[
         list[str] | None,
-        typer.Option("-o", "--out", help="A .png, .txt, .csv, .json, .npy or .gif; may repeat. {seed} is replaced."),
+        typer.Option(
+            "-o", "--out", help="Its suffix picks the format, such as .png or .tmx; may repeat. {seed} is replaced."
+        ),
     ] = None,
     explain: Annotated[str | None, typer.Option(help="If there is no map, save a .png of where it failed.")] = None,
     json: options.Json = False,
@@ -46,6 +49,8 @@ def generate(
     symmetry: options.Symmetry = None,
     periodic_input: options.PeriodicInput = None,
     ground: options.Ground = None,
+    layers: options.Layers = None,
+    level: options.Level = None,
     subset: options.Subset = None,
     colors: options.Colors = None,
     drawn: options.Drawn = None,
@@ -81,6 +86,8 @@ def check(
     symmetry: options.Symmetry = None,
     periodic_input: options.PeriodicInput = None,
     ground: options.Ground = None,
+    layers: options.Layers = None,
+    level: options.Level = None,
     subset: options.Subset = None,
     colors: options.Colors = None,
     drawn: options.Drawn = None,

@@ -21,7 +21,13 @@ N = Annotated[int | None, _flag("Model", "-n", help="Window width: 3 in 2D and 2
 Symmetry = Annotated[int | None, _flag("Model", help="How many of the 8 turns and mirrors to use.")]
 PeriodicInput = Annotated[bool | None, _flag("Model", help="Whether the sample wraps; it does unless you say not.")]
 Ground = Annotated[bool | None, _flag("Model", help="Keep the sample's bottom edge at the bottom.")]
-Subset = Annotated[str | None, _flag("Model", metavar="NAME", help="Use part of an XML tile set.")]
+Layers = Annotated[
+    list[str] | None, _flag("Model", metavar="NAME", help="Learn only this layer of a Tiled or LDtk map; may repeat.")
+]
+Level = Annotated[str | None, _flag("Model", metavar="NAME", help="Learn this level of an LDtk project.")]
+Subset = Annotated[
+    str | None, _flag("Model", metavar="NAME", help="Use part of an XML tile set, or one Tiled terrain set.")
+]
 Colors = Annotated[int | None, _flag("Model", help="Reduce a picture to this many colours first.")]
 
 Size = Annotated[str | None, _flag("Map", metavar="WxH[xD]", help="The map's size in tiles.")]

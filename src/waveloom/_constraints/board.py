@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._errors import BadInput, unknown
-from .._grid import Grid, side_names
+from .._errors import BadInput, index_of, unknown
+from .._grid import Grid
 from .._model.names import composed
 from .._model.rules import Flags, Rules
 from .._model.tiles import TileGrid
@@ -97,7 +97,4 @@ class Board:
         return len(self.sites.shape) - 1 - "xyz".index(name)
 
     def direction(self, side: str) -> int:
-        names = side_names(len(self.sites.shape))
-        if side not in names:
-            raise unknown("side", side, names)
-        return names.index(side)
+        return index_of("side", side, self.rules.sides)

@@ -7,7 +7,7 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 
-from .._errors import BadInput
+from .._errors import BadInput, index_of
 from .._grid import side_names
 from .._model.check import Violation, positions
 from .._model.rules import Flags
@@ -40,7 +40,8 @@ class Border(Pin):
     def where(self, board: Board) -> Flags:
         """Under a mask, the edges are those of its shape."""
         padded, edges = np.pad(board.inside, 1), np.zeros(board.sites.shape, bool)
-        for direction in map(board.direction, self.sides or side_names(edges.ndim)):
+        for side in self.sides or side_names(edges.ndim):
+            direction = index_of("side", side, side_names(edges.ndim))
             beyond = np.roll(padded, -1 if direction % 2 else 1, -1 - direction // 2)
             edges |= ~beyond[(slice(1, -1),) * edges.ndim]
         return edges & board.inside
@@ -81,6 +82,8 @@ class Mirror(Rule):
 
     def axes(self, board: Board) -> list[int]:
         """Of the map's arrays."""
+        if board.sites.stagger:
+            raise BadInput("a hexagonal or staggered map cannot be mirrored. Leave this out.")
         if not all(np.array_equal(board.inside, np.flip(board.inside, board.axis(name))) for name in self.axis):
             raise BadInput("the mask is not symmetric. Use one that is.")
         return [board.axis(name) for name in self.axis]

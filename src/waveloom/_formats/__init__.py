@@ -1,6 +1,6 @@
-"""Files in and out. A format is one module, and one line in each table that it belongs in."""
+"""Files in and out. A format is one module with a table of its suffixes."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -9,36 +9,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._errors import BadInput, listing, within
-from .._model.limits import MAX_MAP_CELLS, MAX_SAMPLE_CELLS
-from .._model.names import composed, glyphs
-from .._model.tiles import Sample, Tile, TileGrid, TileMap, number_tiles
+from .._model.limits import MAX_MAP_CELLS
+from .._model.names import composed
+from .._model.tiles import Sample, Tile, TileGrid, number_tiles
 from .._model.tileset import TileSet
-from . import array, folder, image, jsonmap, mxgmn, table, text
+from . import array, folder, gltf, godot, image, jsonmap, ldtk, mxgmn, table, text, tiled, vox
+from .format import Format, Reading
 
 Entry = TypeVar("Entry")
 
-_SAMPLES: dict[str, Callable[[Path, int], Sample]] = {
-    ".txt": text.read,
-    ".csv": table.read,
-    ".tsv": table.read,
-    ".json": jsonmap.read,
-    ".npy": array.read,
-    **dict.fromkeys(image.SUFFIXES, image.read),
-}
-_TILE_SETS: dict[str, Callable[[Path], TileSet]] = {".xml": mxgmn.read_tileset}
-WRITERS: dict[str, Callable[[TileMap], bytes]] = {
-    ".png": image.write,
-    ".txt": text.write,
-    ".csv": table.write,
-    ".json": jsonmap.write,
-    ".npy": array.write,
-}
-# How a format writes each tile, where that is not by its name.
-_SPELLINGS: dict[str, Callable[[Sequence[Tile]], list[str]]] = {
-    ".txt": glyphs,
-    ".csv": table.spell,
-    ".npy": array.spell,
-}
+_WHOLE = Reading()
+_MODULES = (image, text, table, jsonmap, array, mxgmn, tiled, ldtk, godot, vox, gltf)
+FORMATS: dict[str, Format] = {suffix: kind for module in _MODULES for suffix, kind in module.FORMATS.items()}
+READERS = {suffix: kind.read for suffix, kind in FORMATS.items() if kind.read}
+WRITERS = {suffix: kind.write for suffix, kind in FORMATS.items() if kind.write}
 
 
 def for_suffix(path: Path, entries: Mapping[str, Entry]) -> Entry:
@@ -48,20 +32,23 @@ def for_suffix(path: Path, entries: Mapping[str, Entry]) -> Entry:
     return entries[path.suffix.lower()]
 
 
-def read_source(source: Path | NDArray[Any]) -> Sample | TileSet:
-    if isinstance(source, np.ndarray):
-        with within("the array"):
+def read_source(source: Path | NDArray[Any], reading: Reading = _WHOLE) -> Sample | TileSet:
+    with within(source if isinstance(source, Path) else "the array"):
+        kind = FORMATS.get(source.suffix.lower()) if isinstance(source, Path) else None
+        for key in "layers", "level":
+            if getattr(reading, key) and key not in (kind.choices if kind else ()):
+                raise BadInput(f"this kind of source has no {key} to choose. Leave {key} out.")
+        if isinstance(source, np.ndarray):
             return array.sample_of_array(source)
-    with within(source):
         if source.is_dir():
             return folder.read_tileset(source)
-        for_suffix(source, _SAMPLES | _TILE_SETS)
-        if read := _TILE_SETS.get(source.suffix.lower()):
-            return read(source)
-        return replace(for_suffix(source, _SAMPLES)(source, MAX_SAMPLE_CELLS), origin=str(source))
+        found = for_suffix(source, READERS)(source, reading)
+        return replace(found, origin=str(source)) if isinstance(found, Sample) else found
 
 
-def read_map(source: Path | NDArray[Any], tiles: Sequence[Tile], scale: int) -> tuple[TileGrid, tuple[Tile, ...]]:
+def read_map(
+    source: Path | NDArray[Any], tiles: Sequence[Tile], scale: int, reading: Reading = _WHOLE
+) -> tuple[TileGrid, tuple[Tile, ...]]:
     """A map as indices into known tiles and then into others, which come with it.
 
     An array of integers is indices already. Those that mean no tile become -1.
@@ -75,8 +62,10 @@ def read_map(source: Path | NDArray[Any], tiles: Sequence[Tile], scale: int) -> 
         elif source.suffix.lower() in image.SUFFIXES:
             sample = replace(image.recognise(image.read_pixels(source), tiles, scale), origin=str(source))
         else:
-            sample = replace(for_suffix(source, _SAMPLES)(source, MAX_MAP_CELLS), origin=str(source))
-            names = _SPELLINGS[source.suffix.lower()](tiles) if source.suffix.lower() in _SPELLINGS else names
+            read = for_suffix(source, READERS)(source, reading._replace(most_cells=MAX_MAP_CELLS))
+            if isinstance(read, TileSet):
+                raise BadInput("it is a tile set. Give a map.")
+            sample, names = replace(read, origin=str(source)), FORMATS[source.suffix.lower()].spell(tiles)
         found, [grid] = number_tiles([sample], MAX_MAP_CELLS)
     numbers = {composed(name): number for number, name in enumerate(names)}
     others = tuple(tile for tile in found if composed(str(tile)) not in numbers)

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from .._errors import BadInput
 from .._model.tiles import Sample, Tile, TileMap
 from .files import checked
+from .format import Format, Reading, one_file
 from .image import sample_of_pixels
 
 
@@ -27,7 +28,7 @@ def sample_of_array(array: NDArray[Any]) -> Sample:
     return Sample(array.astype(np.uint8) if array.dtype == bool else array)
 
 
-def read(path: Path, most_cells: int) -> Sample:
+def read(path: Path, reading: Reading) -> Sample:
     checked(path)
     try:
         array = np.lib.format.open_memmap(path, mode="r")
@@ -47,3 +48,6 @@ def write(tilemap: TileMap) -> bytes:
     file = io.BytesIO()
     np.save(file, np.array(spell(tilemap.tiles)).astype(np.int64)[tilemap.grid])
     return file.getvalue()
+
+
+FORMATS = {".npy": Format(read, one_file(write), spell)}

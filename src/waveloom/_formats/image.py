@@ -1,5 +1,6 @@
 """Pictures: each colour is a tile."""
 
+import abc
 import io
 import warnings
 from collections.abc import Sequence
@@ -18,6 +19,7 @@ from .._model.tiles import Pixels, Sample, Tile, TileMap
 from .._render.picture import draw
 from .._render.stamps import stamps
 from .files import checked
+from .format import Format, Reading, one_file
 
 SUFFIXES = (".png", ".gif", ".bmp", ".jpg", ".jpeg", ".webp", ".tga", ".tif", ".tiff")
 _KINDS = ("PNG", "GIF", "BMP", "JPEG", "WEBP", "TGA", "TIFF")
@@ -55,8 +57,8 @@ def read_pixels(path: Path) -> Pixels:
     return _pixels(_open(path, MAX_PIXELS))
 
 
-def read(path: Path, most_cells: int) -> Sample:
-    image = _open(path, most_cells)
+def read(path: Path, reading: Reading) -> Sample:
+    image = _open(path, reading.most_cells)
     if _is_deep_grey(image):
         return Sample(np.asarray(image), _deep_grey_tile, is_image=True)
     return sample_of_pixels(_pixels(image))
@@ -143,8 +145,22 @@ def png(picture: Image.Image) -> bytes:
     return file.getvalue()
 
 
+class Painter(abc.ABC):
+    """The source of a tile from an editor that has its own way to draw maps."""
+
+    @abc.abstractmethod
+    def paint(self, tilemap: TileMap) -> Image.Image: ...
+
+
+def picture_of(tilemap: TileMap) -> Image.Image:
+    for tile in tilemap.tiles:
+        if isinstance(tile._source, Painter):
+            return tile._source.paint(tilemap)
+    return draw(tilemap.grid, stamps(tilemap.tiles), tilemap.scale)
+
+
 def write(tilemap: TileMap) -> bytes:
-    return png(draw(tilemap.grid, stamps(tilemap.tiles), tilemap.scale))
+    return png(picture_of(tilemap))
 
 
 def animation(frames: Sequence[Image.Image]) -> bytes:
@@ -153,3 +169,6 @@ def animation(frames: Sequence[Image.Image]) -> bytes:
     file, durations = io.BytesIO(), [_FRAME_MS] * (len(frames) - 1) + [_LAST_FRAME_MS]
     frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0, disposal=2)
     return file.getvalue()
+
+
+FORMATS = dict.fromkeys(SUFFIXES, Format(read)) | {".png": Format(read, one_file(write))}

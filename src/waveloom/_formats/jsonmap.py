@@ -12,6 +12,7 @@ from .._errors import BadInput
 from .._model.tiles import Sample, Tile, TileMap
 from .._validation import validated
 from .files import read_cells
+from .format import Format, Reading, one_file
 
 VERSION = 1
 
@@ -29,8 +30,8 @@ class _SavedMap(BaseModel, defer_build=True):
     grid: list[NonNegativeInt]
 
 
-def read(path: Path, most_cells: int) -> Sample:
-    text = read_cells(path, most_cells)
+def read(path: Path, reading: Reading) -> Sample:
+    text = read_cells(path, reading.most_cells)
     try:
         document = json.loads(text)
     except (ValueError, RecursionError) as error:
@@ -56,3 +57,6 @@ def write(tilemap: TileMap) -> bytes:
         "grid": tilemap.grid.ravel().tolist(),
     }
     return json.dumps(document, ensure_ascii=False, separators=(",", ":")).encode() + b"\n"
+
+
+FORMATS = {".json": Format(read, one_file(write))}

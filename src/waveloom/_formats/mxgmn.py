@@ -14,6 +14,7 @@ from .._model.tiles import Pixels, TileMap
 from .._model.tileset import SHAPES, Declared, Pair, TileSet, check_tile_count
 from .._validation import validated
 from .files import checked
+from .format import Format, Reading
 from .image import read_pixels
 from .rows import rows_of
 
@@ -32,7 +33,7 @@ def _attribute(element: ElementTree.Element, name: str) -> str:
     return element.attrib[name]
 
 
-def read_tileset(path: Path) -> TileSet:
+def read_tileset(path: Path, _: Reading) -> TileSet:
     root = _parse(path)
     entries = root.findall("tiles/tile")
     if not entries:
@@ -136,3 +137,6 @@ def text_output(tilemap: TileMap) -> bytes:
     """What a job's `textOutput` writes."""
     names = [f"{tile.name} {tile.orientation}, " for tile in tilemap.tiles]
     return "".join("".join(row) + "\n" for row in rows_of(tilemap.grid, names)).encode()
+
+
+FORMATS = {".xml": Format(read_tileset)}

@@ -9,14 +9,15 @@ from pathlib import Path
 from .._errors import BadInput
 from .._model.tiles import Sample, Tile, TileMap
 from .files import read_cells
+from .format import Format, Reading, one_file
 from .rows import Row, limited, rows_of, sample_of_rows
 
 # A spreadsheet would run such a name, unless it follows an apostrophe. Numbers and lone signs are harmless.
 _FORMULA = re.compile(r"'*(?![-+]\d+(\.\d+)?$)[-+=@].", re.DOTALL)
 
 
-def read(path: Path, most_cells: int) -> Sample:
-    text = read_cells(path, most_cells)
+def read(path: Path, reading: Reading) -> Sample:
+    text = read_cells(path, reading.most_cells)
     declared = re.match(r"sep=(.)\n", text)
     reader = csv.reader(
         io.StringIO(text[declared.end() - 1 :] if declared else text),
@@ -25,7 +26,7 @@ def read(path: Path, most_cells: int) -> Sample:
         strict=True,
     )
     try:
-        numbered = limited(((reader.line_num, row) for row in reader), most_cells)
+        numbered = limited(((reader.line_num, row) for row in reader), reading.most_cells)
         rows = [(line, [_unescaped(field.strip(" \t")) for field in row]) for line, row in numbered]
     except csv.Error as error:
         raise BadInput(f"line {reader.line_num}: {error}. Check its quotation marks.") from None
@@ -64,3 +65,6 @@ def write(tilemap: TileMap) -> bytes:
         rows_of(tilemap.grid, names)
     )
     return text.getvalue().encode()
+
+
+FORMATS = {".csv": Format(read, one_file(write), spell), ".tsv": Format(read, spell=spell)}

@@ -5,14 +5,18 @@ from pathlib import Path
 from .._model.names import characters, glyphs
 from .._model.tiles import Sample, TileMap
 from .files import read_cells
+from .format import Format, Reading, one_file
 from .rows import limited, rows_of, sample_of_rows
 
 
-def read(path: Path, most_cells: int) -> Sample:
-    rows = map(characters, read_cells(path, most_cells).split("\n"))
+def read(path: Path, reading: Reading) -> Sample:
+    rows = map(characters, read_cells(path, reading.most_cells).split("\n"))
     advice = "Make the rows equally long; a space is a tile too, also at the end of a row."
-    return sample_of_rows(limited(enumerate(rows, 1), most_cells), advice)
+    return sample_of_rows(limited(enumerate(rows, 1), reading.most_cells), advice)
 
 
 def write(tilemap: TileMap) -> bytes:
     return "".join("".join(row) + "\n" for row in rows_of(tilemap.grid, glyphs(tilemap.tiles))).encode()
+
+
+FORMATS = {".txt": Format(read, one_file(write), glyphs)}

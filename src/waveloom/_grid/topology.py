@@ -5,7 +5,8 @@ Directions are numbered -x, +x, -y, +y, -z, +z, so `d ^ 1` is opposite to `d` an
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,14 +23,35 @@ def side_names(dimensions: int) -> tuple[str, ...]:
     )
 
 
+class Stagger(NamedTuple):
+    """Every second row lies half a cell to the right, or every second column half a cell down.
+
+    A cell touches two in each line beside its own. Hexagons also touch along their own line.
+    """
+
+    columns: bool
+    odd: bool  # whether the lines that are shifted are 1, 3, 5 and so on
+    hexagonal: bool
+
+    @property
+    def side_names(self) -> tuple[str, ...]:
+        rising = ("bottom left", "top right")[:: 1 if self.columns else -1]
+        along = ("top", "bottom") if self.columns else ("left", "right")
+        return ("top left", "bottom right", *rising, *along * self.hexagonal)
+
+
 @dataclass(frozen=True)
 class Grid:
     shape: tuple[int, ...]  # [z,] y, x
     wraps: tuple[bool, ...]  # in the same order
+    stagger: Stagger | None = None
 
     @classmethod
-    def of_size(cls, size: tuple[int, ...], periodic: bool) -> "Grid":
-        return cls(size[::-1], (periodic,) * len(size))
+    def of_size(cls, size: tuple[int, ...], periodic: bool, stagger: Stagger | None = None) -> "Grid":
+        if periodic and stagger and size[not stagger.columns] % 2:
+            lines = "columns" if stagger.columns else "rows"
+            raise BadInput(f"a staggered map can wrap only with an even number of {lines}. Change the --size.")
+        return cls(size[::-1], (periodic,) * len(size), stagger)
 
     @property
     def cells(self) -> int:
@@ -37,11 +59,11 @@ class Grid:
 
     @property
     def longest_line(self) -> int:
-        return max(self.shape)
+        return self.cells if self.stagger else max(self.shape)
 
     @property
     def is_plain_2d(self) -> bool:
-        return self.wraps == (False, False)
+        return self.wraps == (False, False) and not self.stagger
 
     def __str__(self) -> str:
         return "x".join(map(str, self.shape[::-1]))
@@ -67,7 +89,7 @@ class Grid:
     def windows(self, n: int) -> "Grid":
         """The grid of places where an n-wide window can begin."""
         shape = (length if wraps else length - n + 1 for length, wraps in zip(self.shape, self.wraps, strict=True))
-        return Grid(tuple(shape), self.wraps)
+        return replace(self, shape=tuple(shape))
 
     def neighbours(self) -> NDArray[np.uint32]:
         """[cells, directions]. Past an edge that does not wrap, the neighbour is `self.cells`."""
@@ -79,4 +101,18 @@ class Grid:
             )
             behind[1:], ahead[:-1] = lines[:-1], lines[1:]
             behind[0], ahead[-1] = (lines[-1], lines[0]) if wraps else (self.cells, self.cells)
-        return table.reshape(self.cells, -1)
+        square = table.reshape(self.cells, -1)
+        return self._staggered(square, self.stagger) if self.stagger else square
+
+    def _staggered(self, square: NDArray[np.uint32], stagger: Stagger) -> NDArray[np.uint32]:
+        across, along = (0, 2) if stagger.columns else (2, 0)
+        lines = np.indices(self.shape)[int(stagger.columns)].ravel()
+        shifted, padded = lines % 2 == stagger.odd, np.vstack([square, np.full(4, self.cells, np.uint32)])
+        before, after = square[:, across], square[:, across + 1]
+        table = [
+            np.where(shifted, before, padded[before, along]),
+            np.where(shifted, padded[after, along + 1], after),
+            np.where(shifted, padded[before, along + 1], before),
+            np.where(shifted, after, padded[after, along]),
+        ]
+        return np.column_stack(table + [square[:, along : along + 2]] * stagger.hexagonal)

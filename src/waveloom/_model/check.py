@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .._grid import Grid, Position, side_names
+from .._grid import Grid, Position
 from .rules import Flags, Indices, Rules
 from .tiles import TileGrid
 from .windows import any_in_windows, heights, keys, windows
@@ -67,7 +67,7 @@ def _illegal_neighbours(rules: Rules, sites: Grid, patterns: Indices, live: Flag
         following, faces = np.append(patterns, -1)[others], behind.max() + 1
         illegal = ~np.isin(ahead[patterns] * faces + behind[following], pairs[:, 0] * faces + pairs[:, 1])
         illegal &= (patterns >= 0) & (following >= 0) & (live | np.append(live, False)[others])
-        side = side_names(rules.dimensions)[2 * axis + 1]
+        side = rules.sides[2 * axis + 1]
         for site in np.flatnonzero(illegal):
             here, there = (rules.tiles[rules.patterns[at[site]].item()] for at in (patterns, following))
             yield Violation(sites.position(site), f"{str(here)!r} may not have {str(there)!r} on its {side} side")

@@ -1,11 +1,12 @@
 """Rules learnt from samples."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from .._errors import BadInput
-from .._grid import ORIENTATIONS, Grid, Orientation
+from .._grid import ORIENTATIONS, Grid, Orientation, Stagger
 from .limits import MAX_PATTERNS
 from .rules import Flags, Indices, Joins, Rules
 from .tiles import Sample, TileGrid, number_tiles
@@ -18,10 +19,10 @@ def learn(
     """The overlapping model, or else the adjacent one, whose patterns are single tiles."""
     n = n if overlapping else 1
     _check_shapes(samples, n, periodic_input)
+    samples, ways = zip(*(view for sample in samples for view in _views(sample, ORIENTATIONS[:symmetry])), strict=True)
     tiles, grids = number_tiles(samples)
-    orientations = ORIENTATIONS[:symmetry]
-    found = []
-    for sample, grid in zip(samples, grids, strict=True):
+    found, stagger = [], samples[0].stagger
+    for sample, grid, orientations in zip(samples, grids, ways, strict=True):
         blocks, seen = _count_windows(grid, n, periodic_input, len(tiles))
         _check_count(len(blocks), sample)
         found += [(way.of_array(blocks), _turned_heights(seen, way, grid.ndim, ground)) for way in orientations]
@@ -31,8 +32,22 @@ def learn(
     if overlapping:
         joins = tuple(_overlaps(patterns, axis, len(tiles)) for axis in range(grids[0].ndim))
     else:
-        joins = _contacts(grids, orientations, periodic_input, len(tiles))
-    return Rules(tiles, patterns, seen.sum(axis=1).astype(float), joins, _ground(seen) if ground else None)
+        turned = [way.of_array(grid) for grid, orientations in zip(grids, ways, strict=True) for way in orientations]
+        staggers = [sample.stagger for sample, orientations in zip(samples, ways, strict=True) for _ in orientations]
+        joins = _contacts(turned, staggers, periodic_input, len(tiles))
+    weights = seen.sum(axis=1).astype(float)
+    return Rules(tiles, patterns, weights, joins, _ground(seen) if ground else None, stagger=stagger)
+
+
+def _views(sample: Sample, orientations: Sequence[Orientation]) -> list[tuple[Sample, Sequence[Orientation]]]:
+    """Tiles that turn with their sample make it another sample in each orientation."""
+    if not (turned := sample.turned):
+        return [(sample, orientations)]
+
+    def facing(way: Orientation) -> Sample:
+        return replace(sample, tile_of=lambda label: turned(sample.tile_of(label), way))
+
+    return [(facing(way) if number else sample, [way]) for number, way in enumerate(orientations)]
 
 
 def _check_shapes(samples: Sequence[Sample], n: int, periodic_input: bool) -> None:
@@ -42,11 +57,17 @@ def _check_shapes(samples: Sequence[Sample], n: int, periodic_input: bool) -> No
                 f"{sample.origin}: it is {sample.labels.ndim}D, but {samples[0].origin} is "
                 f"{samples[0].labels.ndim}D. Samples that are learnt together must agree."
             )
+        if _lattice(sample) != _lattice(samples[0]):
+            raise BadInput(f"{sample.origin}: its grid is not like that of {samples[0].origin}. Learn them apart.")
         if min(sample.labels.shape) < n and not periodic_input:
             raise BadInput(
                 f"{sample.origin}: it is {Grid(sample.labels.shape, ())}, too small for a window {n} wide. "
                 "Use a smaller -n, --periodic-input or --model adjacent."
             )
+
+
+def _lattice(sample: Sample) -> Stagger | None:
+    return sample.stagger and sample.stagger._replace(odd=True)
 
 
 def _check_count(patterns: int, sample: Sample) -> None:
@@ -98,12 +119,14 @@ def _overlaps(patterns: TileGrid, axis: int, tiles: int) -> Joins:
 
 
 def _contacts(
-    grids: Sequence[TileGrid], orientations: Sequence[Orientation], wraps: bool, tiles: int
+    grids: Sequence[TileGrid], staggers: Sequence[Stagger | None], periodic: bool, tiles: int
 ) -> tuple[Joins, ...]:
-    follows = np.zeros((grids[0].ndim, tiles, tiles), bool)
-    for grid in (way.of_array(grid) for grid in grids for way in orientations):
-        for axis, table in enumerate(follows):
-            lines = grid.swapaxes(0, -1 - axis)
-            table[lines[:-1], lines[1:]] = True
-            table[lines[-1], lines[0]] |= wraps
-    return tuple(Joins.of_table(table) for table in follows)
+    follows: dict[int, Flags] = {}
+    for grid, stagger in zip(grids, staggers, strict=True):
+        wraps = [periodic] * grid.ndim
+        if stagger:  # an odd number of lines would meet out of step
+            wraps[stagger.columns] &= grid.shape[stagger.columns] % 2 == 0
+        for axis, ahead in enumerate(Grid(grid.shape, tuple(wraps), stagger).neighbours().T[1::2]):
+            table, inside = follows.setdefault(axis, np.zeros((tiles, tiles), bool)), ahead < grid.size
+            table[grid.ravel()[inside], grid.ravel()[ahead[inside]]] = True
+    return tuple(Joins.of_table(table) for table in follows.values())

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._grid import Orientation
+from .._grid import Orientation, Stagger, side_names
 from .tiles import Tile, TileGrid
 
 Indices = NDArray[np.intp]
@@ -66,6 +66,7 @@ class Rules:
     ground: Flags | None = None
     learnt: bool = True  # from samples, not declared
     aliases: Mapping[Tile, Tile] = field(default_factory=dict)  # orientations that look like a tile that is listed
+    stagger: Stagger | None = None
 
     @property
     def n(self) -> int:
@@ -74,6 +75,11 @@ class Rules:
     @property
     def dimensions(self) -> int:
         return self.patterns.ndim - 1
+
+    @property
+    def sides(self) -> tuple[str, ...]:
+        """Users' words for the directions."""
+        return self.stagger.side_names if self.stagger else side_names(self.dimensions)
 
     @property
     def shown(self) -> TileGrid:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._errors import BadInput
+from .._grid import Orientation, Stagger
 from .limits import MAX_SAMPLE_CELLS, MAX_TILES
 
 Pixels = NDArray[np.uint8]  # [y, x, RGBA]
@@ -26,6 +27,7 @@ class Tile:
     art: Pixels | None = field(default=None, compare=False, repr=False)
     """RGBA pixels, indexed [y, x] and already turned."""
     _sockets: tuple[frozenset[str], ...] = field(default=(), compare=False, repr=False)  # the words on each side
+    _source: object = field(default=None, compare=False, repr=False)  # what its format needs to write it back
 
     def __str__(self) -> str:
         return f"{self.name} {self.orientation}" if self.orientation else self.name
@@ -39,6 +41,8 @@ class Sample:
     tile_of: Callable[[Any], Tile] = lambda label: Tile(str(label))
     is_image: bool = False
     origin: str = "the array"
+    stagger: Stagger | None = None
+    turned: Callable[[Tile, Orientation], Tile] | None = None  # if its tiles turn when it does
 
 
 def number_tiles(
@@ -70,3 +74,4 @@ class TileMap(NamedTuple):
     grid: TileGrid
     seed: int
     scale: int = 1  # of pictures
+    stagger: Stagger | None = None

@@ -30,6 +30,8 @@ class Declared:
     sockets: tuple[Socket, ...] = ()  # by direction
     shape: str | None = None  # found from the art and sockets if not given
     orientations: tuple[Orientation, ...] = ORIENTATIONS  # that it may take
+    tags: frozenset[str] = frozenset()
+    source: object = None  # for `Tile._source`, as drawn
 
 
 class Pair(NamedTuple):
@@ -155,7 +157,7 @@ def _looks(tile: Declared, way: Orientation) -> Hashable:
 def _tile(tile: Declared, way: Orientation) -> Tile:
     turned = sorted((way.of_direction(direction), socket) for direction, socket in enumerate(tile.sockets))
     words = tuple(frozenset(map(str, socket.ravel())) for _, socket in turned)
-    return Tile(tile.name, way.number, art=_art(tile, way), _sockets=words)
+    return Tile(tile.name, way.number, tile.tags, _art(tile, way), words, tile.source)
 
 
 def _art(tile: Declared, way: Orientation) -> Pixels | None:

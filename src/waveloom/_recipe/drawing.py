@@ -9,25 +9,26 @@ import numpy as np
 from .._constraints.board import FREE, Board, Canvas
 from .._errors import BadInput, listing, within
 from .._formats import read_map
+from .._formats.format import Reading
 from .._formats.image import greys
 from .._grid import Grid
 from .._model.rules import Rules
 from .._model.tiles import Tile, TileGrid
-from .schema import Settings
+from .schema import Recipe
 
 _HOLES = ("?", "#00000000", "")  # unless the model has a tile of that name
 _BLANKS = (" ", "#00000000", "")
 _BLANK = Tile(" ", art=np.zeros((1, 1, 4), np.uint8))
 
 
-def read_drawing(recipe: Settings, rules: Rules) -> tuple[Rules, TileGrid | None]:
+def read_drawing(recipe: Recipe, rules: Rules) -> tuple[Rules, TileGrid | None]:
     """The drawn map with its holes FREE, and the rules with any tiles that only it has."""
     if recipe.drawn is None:
         for key in "hole", "reroll", "offset", "repair":
             if getattr(recipe, key):
                 raise BadInput(f"{key} works on a map of your own. Give one with --drawn.")
         return rules, None
-    grid, others = read_map(recipe.drawn, rules.tiles, 1)
+    grid, others = read_map(recipe.drawn, rules.tiles, 1, Reading(layers=recipe.layers))
     with within(recipe.drawn if isinstance(recipe.drawn, Path) else "drawn"):
         if grid.ndim != rules.dimensions:
             raise BadInput(f"it is {grid.ndim}D, but the model is {rules.dimensions}D. Give it as .json.")
@@ -45,7 +46,7 @@ def read_drawing(recipe: Settings, rules: Rules) -> tuple[Rules, TileGrid | None
     return rules, np.append(numbers, FREE).astype(np.int32)[grid]
 
 
-def board_of(recipe: Settings, rules: Rules, sites: Grid, drawing: TileGrid | None) -> Board:
+def board_of(recipe: Recipe, rules: Rules, sites: Grid, drawing: TileGrid | None) -> Board:
     if drawing is None and recipe.mask is None:
         return Board(rules, sites)
     kept, guide = np.full(sites.shape, FREE, np.int32), None

@@ -7,6 +7,7 @@ import numpy as np
 
 from .._errors import BadInput, unknown, within
 from .._formats import read_source
+from .._formats.format import Reading
 from .._formats.image import with_fewer_colours
 from .._model.learn import learn
 from .._model.rules import Rules
@@ -16,8 +17,12 @@ from .declaring import art_of, tileset_of
 from .schema import Learning
 
 
+def reading_of(recipe: Learning) -> Reading:
+    return Reading(layers=recipe.layers, level=recipe.level, subset=recipe.subset)
+
+
 def rules_of(recipe: Learning) -> Rules:
-    sources = [read_source(source) for source in recipe.source]
+    sources = [read_source(source, reading_of(recipe)) for source in recipe.source]
     samples = [source for source in sources if isinstance(source, Sample)]
     tilesets = [source for source in sources if isinstance(source, TileSet)]
     if not sources and not recipe.tiles:
@@ -41,9 +46,13 @@ def _learnt(recipe: Learning, samples: Sequence[Sample]) -> Rules:
     images = all(sample.is_image for sample in samples)
     if not images:
         _refuse(recipe.model_fields_set, ["colors"], "a sample that is not a picture")
+    if staggered := any(sample.stagger for sample in samples):
+        _refuse(recipe.model_fields_set, ["n"], "a hexagonal or staggered map")
+        if recipe.model == "overlapping" or (recipe.symmetry or 1) > 1:
+            raise BadInput("a hexagonal or staggered map is learnt as drawn. Use --model adjacent and --symmetry 1.")
     rules = learn(
         with_fewer_colours(samples, recipe.colors) if recipe.colors else samples,
-        overlapping=recipe.model == "overlapping",
+        overlapping=recipe.model != "adjacent" and not staggered,
         n=recipe.n or (3 if samples[0].labels.ndim == 2 else 2),
         symmetry=recipe.symmetry or (8 if images else 1),
         periodic_input=recipe.periodic_input,

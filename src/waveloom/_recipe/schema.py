@@ -47,11 +47,13 @@ class Learning(Table):
     """What a model is made from. Where a default is None, it depends on the source."""
 
     source: Annotated[tuple[FileOrArray, ...], BeforeValidator(one_or_many)] = ()
-    model: Literal["overlapping", "adjacent"] = "overlapping"
+    model: Literal["overlapping", "adjacent"] | None = None
     n: Annotated[int, Field(ge=2, le=MAX_N)] | None = None
     symmetry: Annotated[int, Field(ge=1, le=8)] | None = None
     periodic_input: bool = True
     ground: bool = False
+    layers: Names = ()
+    level: str | None = None
     subset: str | None = None
     colors: Annotated[int, Field(ge=2, le=256)] | None = None
     tiles: dict[str, TileEntry] = Field(default_factory=dict)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from .._errors import listing
-from .._grid import Position, side_names
+from .._grid import Position
 from .._model.names import glyphs, legend
 from .._model.rules import Flags, Rules
 from .clash import clashing
@@ -66,8 +66,7 @@ def _of_constraints(search: Search, blamed: list[int]) -> Explanation:
 
 
 def _side(rules: Rules, direction: int) -> str:
-    names = side_names(rules.dimensions)
-    return names[direction] if direction < len(names) else "mirror side"
+    return rules.sides[direction] if direction < len(rules.sides) else "mirror side"
 
 
 def _headline(search: Search) -> str:

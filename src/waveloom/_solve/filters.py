@@ -38,7 +38,7 @@ class Filters:
                 region = problem.region(rule.region)
                 self._count(self._view(problem.tiles(rule.tiles), region), *rule.bounds(int(region.sum())))
             case Spacing():
-                distance = min(rule.distance, sum(problem.sites.shape))
+                distance = min(rule.distance, 2 * sum(problem.sites.shape))
                 self._add(SPACING, self._view(problem.tiles(rule.tiles)), low=distance)
             case MaxRun():
                 self._add(RUN, self._view(problem.tiles(rule.tiles)), high=rule.limit(problem))

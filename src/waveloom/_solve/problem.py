@@ -41,7 +41,8 @@ class Problem(Brief):
     @property
     def is_repeatable(self) -> bool:
         """Whether a smaller map, repeated, would do."""
-        return all(self.sites.wraps) and not (self.constraints or self.canvas or self.rules.ground is not None)
+        tied = self.constraints or self.canvas or self.sites.stagger or self.rules.ground is not None
+        return all(self.sites.wraps) and not tied
 
     @functools.cached_property
     def live(self) -> Flags:

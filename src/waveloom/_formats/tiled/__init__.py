@@ -1,0 +1,3 @@
+from ..format import Format
+
+FORMATS: dict[str, Format] = {}
