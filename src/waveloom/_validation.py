@@ -69,5 +69,6 @@ def validated(model: type[Document], document: object, folder: Path = Path()) ->
         cause = "it is missing. Add it."
     else:
         wanted = _WANTED.get(error["type"]) or re.sub(r"^\w+ should", "it should", error["msg"])
+        wanted = wanted.replace(" after validation", "")
         cause = f"{reprlib.repr(error['input'])} cannot be used: {wanted}."
     raise BadInput(f"{place}: {cause}" if place else cause)

@@ -1,5 +1,6 @@
 """Judging any map."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,8 @@ def check(model: Model | Source, map: File, /, **options: Any) -> list[Violation
     model = configured(model, options)
     recipe = model._recipe
     rules, drawing = read_drawing(recipe, model._rules)
+    if not isinstance(map, str | os.PathLike | np.ndarray):
+        raise BadInput(f"a {type(map).__name__} cannot be checked. Give a path or a NumPy array, such as Result.grid.")
     source = map if isinstance(map, np.ndarray) else Path(map)
     grid, _ = read_map(source, rules.tiles, recipe.scale)
     with within(source if isinstance(source, Path) else "the array"):

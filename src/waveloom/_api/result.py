@@ -75,7 +75,10 @@ class Result:
         return TileMap(self.tiles, self.grid, self.seed, overridden(self._job.recipe, {"scale": scale}).scale)
 
     def _animation(self, tilemap: TileMap) -> bytes:
-        return image.animation(self._job.frames(self._decisions, tilemap.scale))
+        frames = self._job.frames(self._decisions, tilemap.scale)
+        if self._job.recipe.repair:  # which is trimmed after the search
+            frames[-1] = self.image(scale=tilemap.scale)
+        return image.animation(frames)
 
 
 def check_outputs(job: Job, paths: Sequence[Path]) -> None:

@@ -11,6 +11,7 @@ from .._errors import BadInput
 from .._solve.explain import explain
 from .._solve.search import Status
 from .._solve.snapshot import snapshot
+from .._solve.trim import trimmed
 from .failures import GaveUp, Impossible, NoMap
 from .job import Job, marked_picture, picture
 from .model import Model, Source, configured
@@ -67,7 +68,7 @@ class Run:
         search.advance(report=progress)
         if search.status != "solved":
             raise self._failure(progress)
-        grid = search.tiles()
+        grid = trimmed(search, progress)
         for violation in search.problem.violations(grid):
             raise AssertionError(f"Waveloom made a wrong map, which is a fault in Waveloom: {violation}")
         return Result(grid, self._job, search.seconds, int(search.state.progress.decisions))

@@ -127,8 +127,21 @@ def examples(
             print(f"{name:12} {built_in.description(recipe)}")
 
 
+class _Once(logging.Filter):
+    """Each map of a run reads the same inputs, and would repeat their warnings."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._first: dict[str, logging.LogRecord] = {}
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        return self._first.setdefault(record.getMessage(), record) is record
+
+
 def main() -> None:
-    logging.basicConfig(format="%(message)s")
+    handler = logging.StreamHandler()
+    handler.addFilter(_Once())
+    logging.basicConfig(format="%(message)s", handlers=[handler])
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A redirected map is UTF-8, like a saved one. Unflushed lines would meet a closed pipe too late to be caught.
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace", line_buffering=True)

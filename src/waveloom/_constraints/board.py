@@ -12,9 +12,13 @@ from .._errors import BadInput, unknown
 from .._grid import Grid, side_names
 from .._model.names import composed
 from .._model.rules import Flags, Rules
-from .._model.tiles import TileGrid
+from .._model.tiles import Tile, TileGrid
 
 FREE = -1
+
+
+def _in_full(tile: Tile) -> str:
+    return f"{tile.name} {tile.orientation}"
 
 
 class Canvas(NamedTuple):
@@ -56,10 +60,12 @@ class Board:
         named: dict[str, list[int]] = {}
         tagged: dict[str, list[int]] = {}
         for number, tile in enumerate(self.rules.tiles):
-            for name in {tile.name, f"{tile.name} {tile.orientation}"}:
+            for name in {tile.name, _in_full(tile)}:
                 named.setdefault(composed(name), []).append(number)
             for tag in tile.tags:
                 tagged.setdefault(composed(tag), []).append(number)
+        for alias, tile in self.rules.aliases.items():
+            named.setdefault(composed(_in_full(alias)), named[composed(_in_full(tile))])
         return tagged | named
 
     def tiles(self, names: Sequence[str]) -> Flags:

@@ -30,6 +30,8 @@ KINDS: dict[str, type[Rule]] = {get_args(rule.model_fields["kind"].annotation)[0
 def _constraint(given: Any) -> Rule | Constraint:
     if isinstance(given, Rule | Constraint):
         return given
+    if isinstance(given, type):
+        raise BadInput(f"{given.__name__} is a class. Give an instance of it: {given.__name__}().")
     if not isinstance(given, dict) or "kind" not in given:
         raise BadInput(f"it should be a table with a kind: {listing(list(KINDS), len(KINDS), 'or')}.")
     if str(given["kind"]) not in KINDS:

@@ -6,16 +6,19 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from .._errors import BadInput
 from .._grid import Position
 from .._model.check import Violation
 from .._model.tiles import Tile, TileGrid
 from .board import Board
 
+Choice = str | Tile | Sequence[str | Tile]
+
 
 class Wave(abc.ABC):
     """The half-decided map, as a hook sees it. What a hook asks for takes effect when it returns.
 
-    `tiles` is a tile's name, a tag, or several of either.
+    `tiles` is a tile, a tile's name, a tag, or several of these.
     """
 
     size: tuple[int, ...]
@@ -25,15 +28,15 @@ class Wave(abc.ABC):
         """The tiles that are not yet ruled out there."""
 
     @abc.abstractmethod
-    def ban(self, position: Position, tiles: str | Sequence[str]) -> None:
+    def ban(self, position: Position, tiles: Choice) -> None:
         """Rules the tiles out there."""
 
     @abc.abstractmethod
-    def place(self, position: Position, tiles: str | Sequence[str]) -> None:
+    def place(self, position: Position, tiles: Choice) -> None:
         """Rules all other tiles out there."""
 
     @abc.abstractmethod
-    def reweight(self, position: Position, tiles: str | Sequence[str], factor: float) -> None:
+    def reweight(self, position: Position, tiles: Choice, factor: float) -> None:
         """Makes the tiles that many times as likely there."""
 
     @abc.abstractmethod
@@ -65,4 +68,8 @@ class Constraint(abc.ABC):
 
 
 def faults_by(constraint: Constraint, board: Board, grid: TileGrid) -> Iterator[Violation]:
-    return iter(constraint.check(np.array([*map(str, board.rules.tiles), ""])[grid]))
+    faults: object = constraint.check(np.array([*map(str, board.rules.tiles), ""])[grid])
+    for fault in faults if isinstance(faults, Iterable) else [faults]:
+        if not isinstance(fault, Violation):
+            raise BadInput(f"{constraint}.check gave {fault!r}. Yield a Violation for each fault, or return a list.")
+        yield Violation(None if fault.position is None else tuple(map(int, fault.position)), fault.message)

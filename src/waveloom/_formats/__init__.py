@@ -70,7 +70,9 @@ def read_map(source: Path | NDArray[Any], tiles: Sequence[Tile], scale: int) -> 
     with within(source if isinstance(source, Path) else "the array"):
         if isinstance(source, np.ndarray):
             sample = array.sample_of_array(source)
-            if source.dtype.kind in "iu" and not sample.is_image:
+            if sample.is_image:
+                sample = image.recognise(sample.labels.astype(">u4")[..., None].view(np.uint8), tiles, scale)
+            elif source.dtype.kind in "iu":
                 return np.where((source >= 0) & (source < len(tiles)), source.astype(np.int32), -1), ()
         elif source.suffix.lower() in image.SUFFIXES:
             sample = replace(image.recognise(image.read_pixels(source), tiles, scale), origin=str(source))

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._errors import BadInput
-from .._model.tiles import Sample, Tile, TileMap
+from .._model.tiles import BLANK, Sample, Tile, TileMap
 from .files import checked
 from .image import sample_of_pixels
 
@@ -37,9 +37,11 @@ def read(path: Path, most_cells: int) -> Sample:
 
 
 def spell(tiles: Sequence[Tile]) -> list[str]:
-    """Numbers stay themselves. Other tiles are saved as their indices."""
-    if all(re.fullmatch(r"0|-?[1-9][0-9]{0,17}", str(tile)) for tile in tiles):
-        return [str(tile) for tile in tiles]
+    """Numbers stay themselves. Other tiles are saved as their indices. A mask's blank is below all numbers."""
+    names = [str(tile) for tile in tiles if tile is not BLANK]
+    if all(re.fullmatch(r"0|-?[1-9][0-9]{0,17}", name) for name in names):
+        blank = str(min(0, *map(int, names)) - 1)
+        return [blank if tile is BLANK else str(tile) for tile in tiles]
     return [str(number) for number in range(len(tiles))]
 
 

@@ -102,7 +102,8 @@ def recognise(pixels: Pixels, tiles: Sequence[Tile], scale: int) -> Sample:
     art = stamps(tiles)
     height, width = art.shape[1] * scale, art.shape[2] * scale
     if pixels.shape[0] % height or pixels.shape[1] % width:
-        raise BadInput(f"it is not a whole number of {width}x{height} tiles. Give the --scale that it was saved with.")
+        advice = "Check a picture with the --scale that it was saved with; draw one at scale 1."
+        raise BadInput(f"it is not a whole number of {width}x{height} tiles. {advice}")
     numbers: dict[bytes, int] = {}
     for number, stamp in enumerate(art.repeat(scale, axis=1).repeat(scale, axis=2)):
         if (first := numbers.setdefault(stamp.tobytes(), number)) != number:
@@ -123,9 +124,10 @@ def recognise(pixels: Pixels, tiles: Sequence[Tile], scale: int) -> Sample:
 
 def greys(source: Path | NDArray[Any], shape: tuple[int, ...]) -> NDArray[np.int64]:
     """A picture or an array, stretched over a map: 0 for black, transparent or false, up to 255 for white or 1."""
-    if isinstance(source, Path):
-        with within(source):
-            grey, opacity = np.moveaxis(np.asarray(Image.fromarray(read_pixels(source)).convert("LA")), -1, 0)
+    if isinstance(source, Path) or (source.dtype == np.uint8 and source.shape[2:] in [(3,), (4,)] and source.size):
+        with within(source if isinstance(source, Path) else ""):
+            pixels = read_pixels(source) if isinstance(source, Path) else source
+        grey, opacity = np.moveaxis(np.asarray(Image.fromarray(pixels).convert("LA")), -1, 0)
         levels = grey.astype(np.int64) * opacity // 255
     elif not (2 <= source.ndim <= len(shape) and source.size and source.dtype.kind in "buif"):
         raise BadInput(f"an array of {source.dtype} with the shape {source.shape} is no image. Give numbers by [y, x].")

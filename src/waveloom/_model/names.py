@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import regex
 
 from .._errors import listing
-from .tiles import Tile
+from .tiles import BLANK, Tile
 
 _FIRST_IDEOGRAPH = 0x4E00  # a run of single characters longer than the tile limit
 
@@ -34,7 +34,7 @@ def glyphs(tiles: Sequence[Tile]) -> list[str]:
     if all(characters(name * 2) == [name, name] and name not in "\r\n" for name in names):
         return names
     stand_ins = itertools.chain(string.ascii_letters + string.digits, map(chr, itertools.count(_FIRST_IDEOGRAPH)))
-    return list(itertools.islice(stand_ins, len(tiles)))
+    return [tile.name if tile is BLANK else next(stand_ins) for tile in tiles]
 
 
 def legend(tiles: Sequence[Tile], used: Sequence[int]) -> str:

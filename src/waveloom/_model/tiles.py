@@ -31,6 +31,9 @@ class Tile:
         return f"{self.name} {self.orientation}" if self.orientation else self.name
 
 
+BLANK = Tile(" ")  # what lies outside a mask, unless the model has an empty tile. It is known by identity.
+
+
 @dataclass(frozen=True, eq=False)
 class Sample:
     """A map as it was read. A photograph has too many tiles to build, so they stay labels until counted."""

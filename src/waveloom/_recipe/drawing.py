@@ -1,27 +1,32 @@
 """From a recipe's `drawn`, `mask` and their companions to a canvas."""
 
 import logging
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .._constraints.board import FREE, Board, Canvas
-from .._errors import BadInput, listing, within
+from .._errors import BadInput, listing, unknown, within
 from .._formats import read_map
 from .._formats.image import greys
 from .._grid import Grid
+from .._model.names import composed
 from .._model.rules import Rules
-from .._model.tiles import Tile, TileGrid
+from .._model.tiles import BLANK, Tile, TileGrid
 from .schema import Settings
 
 _HOLES = ("?", "#00000000", "")  # unless the model has a tile of that name
 _BLANKS = (" ", "#00000000", "")
-_BLANK = Tile(" ", art=np.zeros((1, 1, 4), np.uint8))
 
 
 def read_drawing(recipe: Settings, rules: Rules) -> tuple[Rules, TileGrid | None]:
-    """The drawn map with its holes FREE, and the rules with any tiles that only it has."""
+    """The drawn map with its holes FREE, and the rules with any tiles that only it or the mask has."""
+    if recipe.mask is not None and not any(tile.name in _BLANKS for tile in rules.tiles):
+        rules = replace(rules, tiles=(*rules.tiles, BLANK))
     if recipe.drawn is None:
         for key in "hole", "reroll", "offset", "repair":
             if getattr(recipe, key):
@@ -31,9 +36,13 @@ def read_drawing(recipe: Settings, rules: Rules) -> tuple[Rules, TileGrid | None
     with within(recipe.drawn if isinstance(recipe.drawn, Path) else "drawn"):
         if grid.ndim != rules.dimensions:
             raise BadInput(f"it is {grid.ndim}D, but the model is {rules.dimensions}D. Give it as .json.")
+        if isinstance(recipe.drawn, np.ndarray) and (beyond := _beyond(recipe.drawn, grid)):
+            advice = "Give indices into the model's tiles with -1 for a hole, or give names as strings."
+            raise BadInput(f"it holds {beyond}, but the model has {len(rules.tiles)} tiles. {advice}")
+        holes = _holes(recipe.hole, rules.tiles, others)
+    if recipe.scale > 1 and _is_enlarged(grid, recipe.scale):
+        logging.getLogger("waveloom").warning("The drawn map looks enlarged, but is read at scale 1.")
     tiles = (*rules.tiles, *others)
-    holes = [tile.name == recipe.hole for tile in rules.tiles]
-    holes += [tile.name in (_HOLES if recipe.hole is None else [recipe.hole]) for tile in others]
     numbers = np.where(holes, FREE, np.arange(len(tiles)))
     kept = [number for number in range(len(rules.tiles), len(tiles)) if not holes[number]]
     if recipe.repair:  # which replaces the tiles that the model lacks
@@ -43,6 +52,27 @@ def read_drawing(recipe: Settings, rules: Rules) -> tuple[Rules, TileGrid | None
     numbers[kept] = len(rules.tiles) + np.arange(len(kept))
     rules = replace(rules, tiles=(*rules.tiles, *(tiles[number] for number in kept))) if kept else rules
     return rules, np.append(numbers, FREE).astype(np.int32)[grid]
+
+
+def _beyond(array: NDArray[Any], grid: TileGrid) -> int:
+    """An index that is too high to mean a tile, or 0."""
+    return int(array[grid < 0].max(initial=0)) if (grid < 0).any() else 0
+
+
+def _holes(hole: str | None, known: Sequence[Tile], others: Sequence[Tile]) -> list[bool]:
+    """Which tiles are to be filled in. The mask puts its own blanks back."""
+    names = [tile.name for tile in (*known, *others)]
+    if hole is not None and hole not in names:
+        hole = hole.lower() if hole.startswith("#") else composed(hole)
+        if others and hole not in names:
+            raise unknown("hole", hole, [tile.name for tile in others])
+    marks = _HOLES if hole is None else [hole]
+    return [tile.name == hole or tile is BLANK for tile in known] + [tile.name in marks for tile in others]
+
+
+def _is_enlarged(grid: TileGrid, scale: int) -> bool:
+    small = grid[..., ::scale, ::scale]
+    return bool(np.ptp(small)) and np.array_equal(small.repeat(scale, -1).repeat(scale, -2), grid)
 
 
 def board_of(recipe: Settings, rules: Rules, sites: Grid, drawing: TileGrid | None) -> Board:
@@ -62,7 +92,5 @@ def board_of(recipe: Settings, rules: Rules, sites: Grid, drawing: TileGrid | No
     with within("mask"):
         inside = np.ones(sites.shape, bool) if recipe.mask is None else greys(recipe.mask, sites.shape) >= 128
     if not inside.all():
-        if not any(tile.name in _BLANKS for tile in rules.tiles):
-            rules = replace(rules, tiles=(*rules.tiles, _BLANK))
         kept[~inside] = next(number for number, tile in enumerate(rules.tiles) if tile.name in _BLANKS)
     return Board(rules, sites, Canvas(kept, inside, guide))

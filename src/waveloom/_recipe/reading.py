@@ -49,4 +49,7 @@ def read_recipe(path: Path) -> Recipe:
 def overridden(recipe: Recipe, options: Mapping[str, object]) -> Recipe:
     """An option that is None is one that was not given."""
     given = validated(Recipe, {key: value for key, value in options.items() if value is not None})
-    return recipe.model_copy(update={key: getattr(given, key) for key in given.model_fields_set})
+    update = {key: getattr(given, key) for key in given.model_fields_set}
+    if given.drawn is not None and not (given.offset or recipe.offset):
+        update.setdefault("size", None)  # a drawn map brings its own
+    return recipe.model_copy(update=update)

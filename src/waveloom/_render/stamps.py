@@ -8,7 +8,7 @@ from PIL import Image
 
 from .._errors import BadInput
 from .._model.limits import MAX_PIXELS
-from .._model.tiles import Pixels, Tile
+from .._model.tiles import BLANK, Pixels, Tile
 
 _PLAIN_SIDE = 8  # pixels, when no tile has art
 _GOLDEN_TURN = 0.381966  # of the hue circle: each new colour falls in the widest gap
@@ -23,7 +23,9 @@ def stamps(tiles: Sequence[Tile]) -> Pixels:
         raise BadInput(f"{len(tiles):,} tiles of {width}x{height} pixels are too many to draw. Use smaller art.")
     result = np.empty((len(tiles), height, width, 4), np.uint8)
     for number, tile in enumerate(tiles):
-        if tile.art is None:
+        if tile is BLANK:
+            result[number] = 0
+        elif tile.art is None:
             result[number] = (*_stand_in_colour(tile, number), 255)
         elif tile.art.shape[:2] == (height, width):
             result[number] = tile.art

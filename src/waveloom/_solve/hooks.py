@@ -1,12 +1,13 @@
 """Runs the hooks of users' own constraints between slices of the kernel."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
-from .._constraints.custom import Constraint, Wave, faults_by
+from .._constraints.custom import Choice, Constraint, Wave, faults_by
 from .._errors import BadInput
 from .._grid import Position
 from .._kernel.state import UNSEEN, State
@@ -75,18 +76,18 @@ class Hooks(Wave):
     def options(self, position: Position) -> list[Tile]:
         return self._options(self._site(position))
 
-    def ban(self, position: Position, tiles: str | Sequence[str]) -> None:
+    def ban(self, position: Position, tiles: Choice) -> None:
         self._narrow(self._site(position), ~self._tiles(tiles))
 
-    def place(self, position: Position, tiles: str | Sequence[str]) -> None:
+    def place(self, position: Position, tiles: Choice) -> None:
         self._narrow(self._site(position), self._tiles(tiles))
 
     def reject(self, position: Position) -> None:
         self._request(self._site(position), np.zeros(self._layout.words, np.uint64))
 
-    def reweight(self, position: Position, tiles: str | Sequence[str], factor: float) -> None:
-        if not 0 <= factor < math.inf:
-            raise BadInput(f"a weight cannot be multiplied by {factor}. Give a number from 0 up.")
+    def reweight(self, position: Position, tiles: Choice, factor: float) -> None:
+        if not (isinstance(factor, Real) and 0 <= float(factor) < math.inf):
+            raise BadInput(f"a weight cannot be multiplied by {factor!r}. Give a number from 0 up.")
         site, chosen = self._site(position), self._tiles(tiles)[:-1]
         made, leans = self._reweighted.setdefault(self._cause, {}), self._state.odds.leans.of_sites[site]
         if (key := (site, self._caller, chosen.tobytes())) not in made:
@@ -112,9 +113,11 @@ class Hooks(Wave):
         except (ValueError, TypeError):
             raise BadInput(f"{self._problem.title(self._caller)}: {position} is not in the {sites} map.") from None
 
-    def _tiles(self, tiles: str | Sequence[str]) -> Flags:
+    def _tiles(self, tiles: Choice) -> Flags:
+        several = tiles if isinstance(tiles, Iterable) and not isinstance(tiles, str) else [tiles]
+        names = [f"{tile.name} {tile.orientation}" if isinstance(tile, Tile) else str(tile) for tile in several]
         with self._problem.reading(self._caller):
-            return self._problem.tiles([tiles] if isinstance(tiles, str) else tiles)
+            return self._problem.tiles(names)
 
     def _options(self, site: int) -> list[Tile]:
         problem = self._problem

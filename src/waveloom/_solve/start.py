@@ -21,6 +21,7 @@ def start_rows(problem: Problem, layout: Layout) -> Words:
     if rules.ground is not None:
         height = heights(problem.sites.shape, rules.n, problem.sites.wraps[0])
         rows.reshape(len(height), -1, layout.words)[:] &= layout.pack(rules.ground)[height, None]
+    _fit_mirror_lines(problem, layout, rows)
     if problem.canvas:
         _fit_drawing(problem, problem.canvas.kept, layout, rows)
         rows[~problem.live] = layout.pack(np.arange(layout.patterns) == 0)
@@ -44,6 +45,19 @@ def _admit_placed_tiles(problem: Problem, layout: Layout, rows: Words) -> None:
         if isinstance(pin, Pin) and not isinstance(pin, Forbid):
             with problem.reading(number):
                 rows[pin.where(problem).ravel()] |= layout.pack(pin.permitted(problem)[problem.rules.shown[:, 0]])
+    if problem.canvas and problem.canvas.guide is not None:  # drawing a tile places it too
+        guide = problem.canvas.guide.ravel()
+        for tile in np.flatnonzero(problem.rules.weights == 0):
+            rows[guide == tile] |= layout.pack(problem.rules.shown[:, 0] == tile)
+
+
+def _fit_mirror_lines(problem: Problem, layout: Layout, rows: Words) -> None:
+    """A cell that is its own image needs a symmetric pattern, which propagation would see only once it is decided."""
+    if problem.mirror_axes:
+        first, links = problem.rules.dimensions, problem.links()
+        for axis, joins in enumerate(problem.linked_rules.joins[first:], first):
+            symmetric = np.isin(np.arange(layout.patterns), joins.pairs[joins.pairs[:, 0] == joins.pairs[:, 1], 0])
+            rows[links[:, 2 * axis] == np.arange(len(rows))] &= layout.pack(symmetric)
 
 
 def _fit_drawing(problem: Problem, kept: TileGrid, layout: Layout, rows: Words) -> None:
