@@ -17,6 +17,10 @@ from waveloom._model.tiles import Tile, TileMap, number_tiles
 OUTPUTS = ["png", "txt", "csv", "json", "npy"]
 
 
+def written(tilemap, path):
+    return WRITERS[path.suffix](tilemap, path)[path]
+
+
 def names_in(name):
     tiles, [grid] = number_tiles([read_source(Path(name))])
     return np.array([str(tile) for tile in tiles], object)[grid].tolist()
@@ -60,7 +64,7 @@ def test_a_3d_picture_has_its_layers_side_by_side_bottom_first():
 
 def test_the_json_map():
     tilemap = TileMap((Tile("corner", 1), Tile("line")), np.array([[0, 1, 1], [1, 0, 0]]), seed=7)
-    assert json.loads(WRITERS[".json"](tilemap)) == {
+    assert json.loads(written(tilemap, Path("map.json"))) == {
         "format": "waveloom-map",
         "version": 1,
         "size": [3, 2],
@@ -83,13 +87,13 @@ NAMES = st.text("a1 ,;\t\n\"'=+-@\\é\u0301🇳🌲", min_size=1, max_size=3).fi
 def test_awkward_names_survive_saving(tmp_path_factory, suffix, names):
     tiles, path = tuple(map(Tile, names)), tmp_path_factory.getbasetemp() / f"awkward.{suffix}"
     grid = np.array([[0, 0, 0, 0], [1, 0, 2, 0], [2, 2, 1, 0]]) % len(tiles)
-    path.write_bytes(WRITERS[path.suffix](TileMap(tiles, grid, 0)))
+    path.write_bytes(written(TileMap(tiles, grid, 0), path))
     assert np.array_equal(read_map(path, tiles, 1)[0], grid)
 
 
 def test_a_spreadsheet_would_not_run_a_name():
     names = ["=SUM(A1)", "+a", "-a", "@a", "-1", "-"]
-    written = WRITERS[".csv"](TileMap(tuple(map(Tile, names)), np.arange(6)[None], 0)).decode()
+    text = written(TileMap(tuple(map(Tile, names)), np.arange(6)[None], 0), Path("map.csv")).decode()
     assert list(csv.reader([written])) == [["'=SUM(A1)", "'+a", "'-a", "'@a", "-1", "-"]]
 
 
