@@ -94,7 +94,7 @@ def test_awkward_names_survive_saving(tmp_path_factory, suffix, names):
 def test_a_spreadsheet_would_not_run_a_name():
     names = ["=SUM(A1)", "+a", "-a", "@a", "-1", "-"]
     text = written(TileMap(tuple(map(Tile, names)), np.arange(6)[None], 0), Path("map.csv")).decode()
-    assert list(csv.reader([written])) == [["'=SUM(A1)", "'+a", "'-a", "'@a", "-1", "-"]]
+    assert list(csv.reader([text])) == [["'=SUM(A1)", "'+a", "'-a", "'@a", "-1", "-"]]
 
 
 @pytest.mark.parametrize(
