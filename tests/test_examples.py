@@ -1,9 +1,11 @@
-"""The built-in examples make valid, varied maps, and work when copied out."""
+"""The built-in examples make valid, varied, playable maps, and work when copied out."""
 
 import functools
 
 import numpy as np
 import pytest
+from plain import holds
+from scipy import ndimage
 
 import waveloom
 from waveloom._recipe.examples import copy_example, description, examples
@@ -13,8 +15,17 @@ each_example = pytest.mark.parametrize("name", examples())
 
 
 @functools.cache
-def generated(name, seed):
-    return waveloom.generate(name, seed=seed)
+def generated(name, seed, size=None):
+    return waveloom.generate(name, seed=seed, size=size)
+
+
+def broken(names, *rules):
+    tiles = {at[::-1]: str(tile) for at, tile in np.ndenumerate(names)}
+    return [rule for rule in rules if not holds(rule, tiles, names.shape[::-1], False)]
+
+
+def is_one_region(cells):
+    return ndimage.label(cells)[1] == 1
 
 
 def test_the_examples_are_found():
@@ -68,3 +79,46 @@ def test_a_copy_gives_the_same_map(name, tmp_path):
     original = generated(name, SEEDS[0])
     assert np.array_equal(copy.names, original.names)
     assert copy.image() == original.image()
+
+
+@pytest.mark.parametrize(("name", "walkable"), [("dungeon", ".:,+<>$m"), ("cave", ".f<>$m"), ("maze", ".<>$m")])
+@pytest.mark.parametrize(("seed", "size"), [(1, None), (2, None), (1, "32x32")])
+def test_a_dungeon_is_playable(name, walkable, seed, size):
+    names = generated(name, seed, size).names
+    assert is_one_region(np.isin(names, list(walkable)))
+    assert not broken(
+        names,
+        {"kind": "border", "tiles": "%#"},
+        *({"kind": "count", "tiles": end, "min": 1, "max": 1} for end in "<>"),
+        *({"kind": "count", "tiles": thing, "min": 2} for thing in "$m"),
+        {"kind": "spacing", "tiles": "m<", "distance": 6},
+        {"kind": "path", "from": "<", "to": ">", "through": walkable, "min_length": 35},
+    )
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_maze_has_no_loops(seed):
+    paths = ~np.isin(generated("maze", seed).names, ["#", "%"])
+    assert (paths[1:] & paths[:-1]).sum() + (paths[:, 1:] & paths[:, :-1]).sum() == paths.sum() - 1
+
+
+@pytest.mark.parametrize(("seed", "size"), [(1, None), (2, None), (1, "32x32"), (1, "160x15")])
+def test_the_platformer_can_be_won_from_left_to_right(seed, size):
+    names = generated("platformer", seed, size).names
+    [start], [goal] = (np.nonzero(names == end)[1] for end in "SG")
+    assert (start, goal) == (1, names.shape[1] - 2)
+    player = {"solid": '"#=', "hazards": "^~", "jump_height": 3, "jump_length": 4}
+    assert not broken(names, {"kind": "path", "from": "S", "to": "G", **player})
+
+
+def test_the_platformer_gets_harder():
+    dangers = sum(np.isin(generated("platformer", seed).names, list("e^~")).sum(axis=0) for seed in range(10))
+    first, second, last = (third.sum() for third in np.array_split(dangers, 3))
+    assert first < second < last
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_every_floor_of_the_building_is_reached_from_the_lawn(seed):
+    names = generated("building", seed).names
+    assert (names == "_").any(axis=(1, 2)).sum() >= 3
+    assert is_one_region(np.isin(names, list('"sD_H')))
