@@ -50,7 +50,7 @@ def test_every_map_can_come_out():
 
 def test_undoing_a_decision_restores_the_wave_exactly(method):
     """The trail is replayed backwards here, and must pass through each wave that was seen going forwards."""
-    run = waveloom.Run("village", size=(14, 12), seed=3, recovery="backtrack")
+    run = waveloom.Run("village", size=(14, 12), seed=3, recovery="backtrack", constraints=[])
     run.step(0)
     seen = {}
     while run.status == "running":
@@ -125,7 +125,7 @@ def test_options_and_entropy():
 
 @pytest.mark.parametrize("order", ["entropy", "fewest", "scanline"])
 def test_the_next_cell_is_the_first_in_its_order(order):
-    run = waveloom.Run("village", size=(9, 8), seed=4, order=order, noise=0, recovery="backtrack")
+    run = waveloom.Run("village", size=(9, 8), seed=4, order=order, noise=0, recovery="backtrack", constraints=[])
     while run.status == "running":
         entropy, counts = run.entropy().ravel(), (run.options() > 0).sum(axis=2).ravel()
         keys = {"entropy": entropy, "fewest": counts, "scanline": np.arange(len(counts))}[order]
