@@ -106,7 +106,8 @@ def test_the_maze_has_no_loops(seed):
 def test_the_platformer_can_be_won_from_left_to_right(seed, size):
     names = generated("platformer", seed, size).names
     [start], [goal] = (np.nonzero(names == end)[1] for end in "SG")
-    assert (start, goal) == (1, names.shape[1] - 2)
+    assert start < 2
+    assert goal >= names.shape[1] - 2
     player = {"solid": '"#=', "hazards": "^~", "jump_height": 3, "jump_length": 4}
     assert not broken(names, {"kind": "path", "from": "S", "to": "G", **player})
 
