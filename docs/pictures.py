@@ -1,0 +1,67 @@
+"""Makes docs/pictures from the built-in examples and from the TOML blocks of constraints.md."""
+
+import re
+import tomllib
+from pathlib import Path
+
+from PIL import Image, ImageDraw
+
+import waveloom
+
+PAGE = Path(__file__).with_name("constraints.md")
+PICTURES = PAGE.with_name("pictures")
+BLOCK = re.compile(
+    r"```toml\n(?P<recipe># (?P<example>\w+)\n[^`]*)```\n\n"
+    r"(?:!\[.*\]\(pictures/(?P<picture>.*)\)|```text\n(?P<message>[^`]*)```)"
+)
+GALLERY = ("dungeon", "cave", "maze", "village", "islands", "building", "platformer", "blossom")
+SEED = 1
+FRAME = (320, 220)
+GAP = 6
+
+
+def save(picture: Image.Image, name: str, method: Image.Quantize = Image.Quantize.MAXCOVERAGE) -> None:
+    picture = picture.convert("RGB").quantize(64, method, dither=Image.Dither.NONE)
+    picture.save(PICTURES / name, optimize=True)
+
+
+def run(block: re.Match[str]) -> str:
+    """Saves a block's picture, or returns the block with the message of its clash."""
+    options = {"constraints": [], "preferences": [], "seed": SEED} | tomllib.loads(block["recipe"])
+    for preference in options["preferences"]:
+        if "image" in preference:
+            preference["image"] = PICTURES / preference["image"]
+    try:
+        result = waveloom.generate(block["example"], **options)
+    except waveloom.Impossible as clash:
+        if block["picture"]:
+            raise
+        return f"```toml\n{block['recipe']}```\n\n```text\n{clash}\n```"
+    save(result.image(), block["picture"])
+    return block[0]
+
+
+def disc() -> Image.Image:
+    picture = Image.new("L", (48, 24))
+    ImageDraw.Draw(picture).ellipse((14, 2, 33, 21), fill=255)
+    return picture
+
+
+def gallery() -> Image.Image:
+    """The last two examples are long and low, and share a lower row."""
+    width, height = FRAME
+    boxes = [(place % 3 * width, place // 3 * height, width, height) for place in range(6)]
+    boxes += [(0, 2 * height, 2 * width, 120), (2 * width, 2 * height, width, 120)]
+    sheet = Image.new("RGBA", (3 * width - GAP, 2 * height + 120 - GAP), "white")
+    for name, (x, y, across, down) in zip(GALLERY, boxes, strict=True):
+        picture = waveloom.generate(name, seed=SEED).image()
+        sheet.alpha_composite(picture.resize((across - GAP, down - GAP), Image.Resampling.BOX), (x, y))
+    return sheet
+
+
+if __name__ == "__main__":
+    PICTURES.mkdir(exist_ok=True)
+    save(disc(), "disc.png")
+    PAGE.write_text(BLOCK.sub(run, PAGE.read_text("utf-8")), "utf-8")
+    save(waveloom.generate("dungeon", seed=SEED).image(), "dungeon.png")
+    save(gallery(), "gallery.png", Image.Quantize.FASTOCTREE)
