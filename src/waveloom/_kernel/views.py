@@ -72,6 +72,16 @@ def note_everything(views: Views) -> None:
 
 
 @compiled
+def could_be(views: Views, wave: Wave, view: int, site: int, state: int) -> bool:
+    """Whether a site's start allows it to be in or out of a view."""
+    found = np.uint64(0)
+    for word in range(0 if views.places[site] == DRAWN else wave.starts.shape[1]):
+        mask = views.masks[view, views.places[site], word]
+        found |= wave.starts[views.cells[site], word] & (mask if state == IN else ~mask)
+    return bool(found)
+
+
+@compiled
 def restrict(views: Views, wave: Wave, view: int, site: int, state: int) -> bool:
     """Puts a site in or out of a view, unless it is drawn. False if that leaves its cell nothing."""
     return views.places[site] == DRAWN or narrow(

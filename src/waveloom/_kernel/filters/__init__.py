@@ -45,11 +45,11 @@ def judge(design: Design, wave: Wave, first: int, finished: bool) -> None:
         rule = design.filters[verdict.filter]
         verdict.demands = verdict.radius = 0
         if rule.kind == COUNT:
-            verdict.fault = judge_count(design, rule)
+            verdict.fault = judge_count(design, wave, rule)
         elif rule.kind == CONNECTED:
             verdict.fault = judge_connected(design, rule)
         elif rule.kind == ROOMS:
-            verdict.fault = judge_rooms(design, rule, finished)
+            verdict.fault = judge_rooms(design, wave, rule, finished)
         elif rule.kind in (WALK, JUMP):
             verdict.fault = judge_path(design, rule, finished)
         else:

@@ -3,7 +3,7 @@
 from ..jit import compiled
 from ..views import IN, MAYBE, OUT, restrict
 from ..wave import NO_CONFLICT, Wave
-from .design import Design, Filter, demand, random_site
+from .design import Design, Filter, demand_change
 
 
 @compiled
@@ -21,11 +21,9 @@ def prune_count(design: Design, wave: Wave, rule: Filter) -> int:
 
 
 @compiled
-def judge_count(design: Design, rule: Filter) -> int:
+def judge_count(design: Design, wave: Wave, rule: Filter) -> int:
     tally = design.views.tallies[rule.subject]
     surplus, shortage = tally[IN] - rule.high, rule.low - tally[IN] - tally[MAYBE]
-    if surplus > 0:
-        demand(design, rule.subject, random_site(design, rule.subject, IN), OUT)
-    elif shortage > 0:
-        demand(design, rule.subject, random_site(design, rule.subject, OUT), IN)
+    if surplus > 0 or shortage > 0:
+        demand_change(design, wave, rule.subject, OUT if surplus > 0 else IN)
     return int(max(0, surplus, shortage))

@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..chance import Dice, below
-from ..jit import Scalars, compiled
-from ..views import Views
+from ..jit import Scalars, compiled, signed
+from ..views import IN, OUT, Views, could_be
+from ..wave import Wave
 
 # In the order of judging: a mend may break a later kind to serve an earlier one, but not the reverse.
 SPACING, RUN, CONNECTED, ROOMS, COUNT, WALK, JUMP = range(7)
@@ -70,12 +71,11 @@ def demand(design: Design, view: int, site: int, state: int) -> None:
 
 
 @compiled
-def random_site(design: Design, view: int, state: int) -> int:
-    """One in that state; any, if none is."""
-    states, tally = design.views.states[view], design.views.tallies[view, state]
-    left = below(design.dice, tally)
-    for site in range(len(states) - 1):
-        left -= states[site] == state
-        if left < 0:
-            return site
-    return below(design.dice, len(states) - 1)
+def demand_change(design: Design, wave: Wave, view: int, state: int) -> None:
+    """Asks to put one more site in a state: any of those that have the other, but did not from the start."""
+    views, candidates, count = design.views, design.flood.queue, 0
+    for site in range(len(views.cells)):
+        if views.states[view, site] == IN + OUT - state and could_be(views, wave, view, site, state):
+            candidates[count] = site
+            count += 1
+    demand(design, view, signed(candidates[below(design.dice, count)]) if count else 0, state)

@@ -4,7 +4,7 @@ from ..chance import below
 from ..jit import compiled, signed
 from ..views import IN, OUT
 from ..wave import NO_CONFLICT, Wave
-from .design import ANYTHING, Design, Filter, demand, random_site
+from .design import ANYTHING, Design, Filter, demand, demand_change
 from .flood import CERTAINLY, NO_LIMIT, POSSIBLY, region, wall_up
 
 
@@ -40,7 +40,7 @@ def prune_rooms(design: Design, wave: Wave, rule: Filter) -> int:
 
 
 @compiled
-def judge_rooms(design: Design, rule: Filter, finished: bool) -> int:
+def judge_rooms(design: Design, wave: Wave, rule: Filter, finished: bool) -> int:
     flood, fault, blamed, rooms = design.flood, 0, 0, 0
     for lens in CERTAINLY, POSSIBLY:
         since, rooms = flood.at.mark, 0
@@ -55,6 +55,5 @@ def judge_rooms(design: Design, rule: Filter, finished: bool) -> int:
     if fault:
         demand(design, rule.subject, blamed, OUT if below(design.dice, 2) else ANYTHING)
     elif missing or extra:  # adding to the view can make a room or join two, and taking away can split or remove one
-        state = IN + below(design.dice, 2)
-        demand(design, rule.subject, random_site(design, rule.subject, state), IN + OUT - state)
+        demand_change(design, wave, rule.subject, IN + below(design.dice, 2))
     return fault + missing + extra
