@@ -1,5 +1,6 @@
 """Checks documents against their pydantic models, and words the complaints."""
 
+import functools
 import os
 import re
 import reprlib
@@ -49,11 +50,16 @@ class Table(BaseModel, extra="forbid", defer_build=True, coerce_numbers_to_str=T
     @model_validator(mode="before")
     @classmethod
     def _has_known_keys(cls, given: Any) -> Any:
-        known = [field.alias or name for name, field in cls.model_fields.items()]
+        known = _keys(cls)
         for key in given if isinstance(given, dict) else ():
             if key not in known:
                 raise unknown("key", str(key), known)
         return given
+
+
+@functools.cache
+def _keys(table: type[BaseModel]) -> list[str]:
+    return [field.alias or name for name, field in table.model_fields.items()]
 
 
 def validated(model: type[Document], document: object, folder: Path = Path()) -> Document:

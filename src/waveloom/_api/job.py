@@ -13,7 +13,7 @@ from .._model.limits import MAX_PIXELS
 from .._recipe.drawing import board_of, read_drawing
 from .._render.picture import blend, draw, mark, picture_size
 from .._render.stamps import stamps
-from .._solve.problem import Problem, check_size
+from .._solve.problem import check_size, problem_of
 from .._solve.search import Search
 from .._solve.snapshot import snapshot
 from .._solve.strategy import Strategy
@@ -46,7 +46,7 @@ class Job:
                 "--repair or a larger --size. In a mask, the light part is the map."
             )
         preferences = tuple(_with_image_read(preference, sites) for preference in self.recipe.preferences)
-        self.problem = Problem(board.rules, sites, board.canvas, self.recipe.constraints, preferences, model._origin)
+        self.problem = problem_of(board, self.recipe.constraints, preferences, model._origin)
 
     def search(self) -> Search:
         strategy = Strategy(*(getattr(self.recipe, key) for key in Strategy._fields))

@@ -55,7 +55,6 @@ def configured(model: Model | Source, options: Mapping[str, Any]) -> Model:
     """A model with these options as its settings."""
     if not isinstance(model, Model):
         return load(model, **options)
-    for key in options:
-        if key in Learning.model_fields:
-            raise BadInput(f"{key} changes the model itself. Give it to `load`.")
+    for key in sorted(options.keys() & Learning.model_fields):
+        raise BadInput(f"{key} changes the model itself. Give it to `load`.")
     return Model(model._rules, overridden(model._recipe, options), model._origin)

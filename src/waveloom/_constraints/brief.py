@@ -22,6 +22,7 @@ from .regions import Connected, Rooms
 from .spacing import MaxRun, Spacing
 
 Kind = TypeVar("Kind")
+Constraints = tuple[Rule | Constraint, ...]
 
 AnyRule = Border | Place | Forbid | Count | Density | Spacing | MaxRun | Mirror | Connected | Rooms | Route
 KINDS: dict[str, type[Rule]] = {get_args(rule.model_fields["kind"].annotation)[0]: rule for rule in get_args(AnyRule)}
@@ -44,7 +45,7 @@ AnyConstraint = Annotated[Any, PlainValidator(_constraint, json_schema_input_typ
 
 @dataclass(frozen=True, eq=False)
 class Brief(Board):
-    constraints: tuple[Rule | Constraint, ...] = ()
+    constraints: Constraints = ()
     preferences: tuple[Preference, ...] = ()
     origin: object = ""  # the recipe that they came from
     waived: frozenset[int] = frozenset()  # constraints, while looking for those that clash

@@ -48,7 +48,7 @@ def require_room(problem: Problem, layout: Layout) -> None:
 
 def allocate(problem: Problem, layout: Layout, weights: Weights, filters: Filters, trail_kept: int) -> State:
     cells, patterns = problem.cells.cells, layout.patterns
-    neighbours = problem.links()
+    neighbours = problem.links
     directions = neighbours.shape[1]
     if directions % GROUP:
         neighbours = np.pad(neighbours, [(0, 0), (0, -directions % GROUP)], constant_values=cells)

@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._constraints.brief import Brief
+from .._constraints.board import Board
+from .._constraints.brief import Brief, Constraints
 from .._constraints.placing import Mirror
+from .._constraints.preferences import Preference
 from .._errors import BadInput
 from .._grid import Grid
 from .._model.check import find_windows
@@ -16,6 +18,8 @@ from .._model.limits import MAX_MAP_CELLS
 from .._model.rules import Flags, Indices, Joins, Rules
 from .._model.tiles import TileGrid
 from .._model.windows import any_in_windows, windows
+
+_SMALL = 128 * 128
 
 
 def check_size(rules: Rules, sites: Grid) -> None:
@@ -97,6 +101,7 @@ class Problem(Brief):
         """A mirror is one more axis, along which each cell's neighbour is its image."""
         return _with_mirrors(self.rules, self.mirror_axes) if self.mirror_axes else self.rules
 
+    @functools.cached_property
     def links(self) -> NDArray[np.uint32]:
         """[cells, directions] of the linked rules."""
         table, count = self.cells.neighbours(), self.cells.cells
@@ -114,6 +119,16 @@ class Problem(Brief):
         (cell, place), shown = self.showing, self.rules.shown
         tiles = shown.take(solution.take(cell) * shown.shape[1] + place)
         return np.where(self.free, tiles, self.canvas.kept) if self.canvas else tiles
+
+
+def problem_of(board: Board, constraints: Constraints, preferences: tuple[Preference, ...], origin: object) -> Problem:
+    """For a small plain map, the tables cost a good part of the search, so they are kept for the next seed."""
+    if board.canvas or constraints or preferences or board.sites.cells > _SMALL:
+        return Problem(board.rules, board.sites, board.canvas, constraints, preferences, origin)
+    return _plain(board.rules, board.sites)
+
+
+_plain = functools.lru_cache(maxsize=8)(Problem)
 
 
 @functools.lru_cache(maxsize=8)

@@ -15,7 +15,7 @@ from .problem import Problem
 def start_rows(problem: Problem, layout: Layout) -> Words:
     """[cells, words]"""
     rules = problem.rules
-    rows = np.tile(layout.pack(rules.weights > 0), (problem.cells.cells, 1))
+    rows = layout.pack(rules.weights > 0)[None].repeat(problem.cells.cells, axis=0)
     if not rules.weights.all():
         _admit_placed_tiles(problem, layout, rows)
     if rules.ground is not None:
@@ -80,7 +80,7 @@ def _fit_drawing(problem: Problem, kept: TileGrid, layout: Layout, rows: Words) 
 def unsettled_cells(rules: Rules, layout: Layout, rows: Words) -> Indices:
     """The cells whose start may narrow a neighbour's."""
     if (full := _settled_row(rules)) is not None:
-        return np.unique(np.flatnonzero(rows != layout.pack(full)) // layout.words)
+        return np.flatnonzero(functools.reduce(np.logical_or, map(np.not_equal, rows.T, layout.pack(full))))
     return np.arange(len(rows))
 
 
