@@ -58,4 +58,4 @@ def work_allowed(strategy: Strategy, cells: int, patterns: int) -> int:
 
 def first_reach(patterns: int) -> int:
     """Halves the work of propagating, and seldom costs a conflict. The kernel extends it if it does."""
-    return min(32, max(4, patterns // 4))
+    return max(4, min(32, patterns // 4), patterns // 12)

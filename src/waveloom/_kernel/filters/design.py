@@ -6,13 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..chance import Dice, below
-from ..jit import Scalars, compiled, signed
+from ..jit import Scalars, compiled
 from ..views import IN, OUT, Views, could_be
 from ..wave import Wave
 
 # In the order of judging: a mend may break a later kind to serve an earlier one, but not the reverse.
 SPACING, RUN, CONNECTED, ROOMS, COUNT, WALK, JUMP = range(7)
 ANYTHING = 0  # a demand that only names a site
+_PRIME = 2_654_435_761  # above any number of sites, so that its multiples reach them all
 
 
 class Filter(Scalars):
@@ -73,9 +74,10 @@ def demand(design: Design, view: int, site: int, state: int) -> None:
 @compiled
 def demand_change(design: Design, wave: Wave, view: int, state: int) -> None:
     """Asks to put one more site in a state: any of those that have the other, but did not from the start."""
-    views, candidates, count = design.views, design.flood.queue, 0
-    for site in range(len(views.cells)):
+    views, sites = design.views, len(design.views.cells)
+    site, stride = below(design.dice, sites), _PRIME % sites
+    for _ in range(sites):
+        site += stride - sites * (site + stride >= sites)
         if views.states[view, site] == IN + OUT - state and could_be(views, wave, view, site, state):
-            candidates[count] = site
-            count += 1
-    demand(design, view, signed(candidates[below(design.dice, count)]) if count else 0, state)
+            break
+    demand(design, view, site, state)
