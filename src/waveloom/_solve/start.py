@@ -54,7 +54,7 @@ def _admit_placed_tiles(problem: Problem, layout: Layout, rows: Words) -> None:
 def _fit_mirror_lines(problem: Problem, layout: Layout, rows: Words) -> None:
     """A cell that is its own image needs a symmetric pattern, which propagation would see only once it is decided."""
     if problem.mirror_axes:
-        first, links = problem.rules.dimensions, problem.links()
+        first, links = problem.rules.dimensions, problem.links
         for axis, joins in enumerate(problem.linked_rules.joins[first:], first):
             symmetric = np.isin(np.arange(layout.patterns), joins.pairs[joins.pairs[:, 0] == joins.pairs[:, 1], 0])
             rows[links[:, 2 * axis] == np.arange(len(rows))] &= layout.pack(symmetric)
