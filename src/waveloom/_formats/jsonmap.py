@@ -1,4 +1,4 @@
-"""Waveloom's own JSON map."""
+"""Waveloom's own JSON map. Tiled uses the suffix too."""
 
 import json
 import math
@@ -10,7 +10,9 @@ from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt
 
 from .._errors import BadInput
 from .._model.tiles import Sample, Tile, TileMap
+from .._model.tileset import TileSet
 from .._validation import validated
+from . import tiled
 from .files import read_cells
 from .format import Format, Reading, one_file
 
@@ -30,12 +32,16 @@ class _SavedMap(BaseModel, defer_build=True):
     grid: list[NonNegativeInt]
 
 
-def read(path: Path, reading: Reading) -> Sample:
+def read(path: Path, reading: Reading) -> Sample | TileSet:
     text = read_cells(path, reading.most_cells)
     try:
         document = json.loads(text)
     except (ValueError, RecursionError) as error:
         raise BadInput(f"it is not valid JSON ({error}). Save the map again.") from None
+    if tiled.is_tiled(document):
+        return tiled.read_document(document, path, reading)
+    if reading.layers:
+        raise BadInput("this kind of source has no layers to choose. Leave layers out.")
     saved = validated(_SavedMap, document)
     if saved.version > VERSION:
         raise BadInput(f"it has format version {saved.version}, and this release reads {VERSION}. Upgrade Waveloom.")
@@ -59,4 +65,4 @@ def write(tilemap: TileMap) -> bytes:
     return json.dumps(document, ensure_ascii=False, separators=(",", ":")).encode() + b"\n"
 
 
-FORMATS = {".json": Format(read, one_file(write))}
+FORMATS = {".json": Format(read, one_file(write), choices=("layers",))}

@@ -1,0 +1,62 @@
+"""What a map is made of, apart from its cells."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from ..._grid import AS_DRAWN, ORIENTATIONS, Orientation
+from .schema import Header, Look
+from .sheets import Sheet
+
+# The top four bits of a cell's number. On hexagons the last two turn it by 60 and 120 degrees.
+H, V, D, HEX = 8, 4, 2, 1
+FLAG_SHIFT = 28
+_FLAGS = (0, D | V, H | V, D | H, H, D | H | V, V, D)  # by orientation
+
+
+def undoing(way: Orientation) -> Orientation:
+    return next(other for other in ORIENTATIONS if way.then(other) == AS_DRAWN)
+
+
+class Piece(NamedTuple):
+    """What one layer has in one cell."""
+
+    sheet: Sheet
+    number: int
+    flags: int = 0
+
+    @property
+    def way(self) -> Orientation:
+        return Orientation.numbered(_FLAGS.index(self.flags & ~HEX))
+
+    def turned(self, way: Orientation) -> "Piece":
+        return self._replace(flags=_FLAGS[self.way.then(way).number] | self.flags & HEX)
+
+
+Pieces = tuple[Piece | None, ...]  # bottom first
+Nest = tuple[Look, ...]  # a layer's groups, outermost first, and then itself
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    file: Path
+    header: Header
+    layers: Sequence[Nest]
+    sheets: Sequence[Sheet]
+
+    @property
+    def hexagonal(self) -> bool:
+        return self.header.orientation == "hexagonal"
+
+
+def merged(layouts: Sequence[Layout]) -> Layout:
+    """Samples' layers are matched from the bottom up. The first sample to have a layer gives its settings."""
+    first, layers = layouts[0], list[Nest]()
+    for layout in layouts:
+        if any(ours[-1].name != theirs[-1].name for ours, theirs in zip(layers, layout.layers, strict=False)):
+            message = "%s: its layers are not named as in %s, so they are matched by their order."
+            logging.getLogger("waveloom").warning(message, layout.file, first.file)
+        layers += layout.layers[len(layers) :]
+    return Layout(first.file, first.header, layers, [sheet for layout in layouts for sheet in layout.sheets])

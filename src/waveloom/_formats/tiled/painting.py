@@ -1,0 +1,162 @@
+"""Maps drawn as Tiled draws them, down to how Qt rounds."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from ..._errors import BadInput
+from ..._grid import Stagger
+from ..._model.limits import MAX_PIXELS
+from ..._model.tiles import Pixels, TileMap
+from .layout import HEX, D, H, Layout, Nest, Piece, Pieces, V
+from .schema import Header
+
+_Wide = NDArray[np.int32]
+_Places = NDArray[np.int64]
+
+
+class _Sprite(NamedTuple):
+    pixels: Pixels  # multiplied by their alpha
+    x: int  # of its top left corner, from the cell's bottom left corner
+    y: int
+    solid: NDArray[np.bool_] | bool | None  # where it is opaque, unless some of it is translucent
+
+
+def paint(tilemap: TileMap, layout: Layout, stacks: Sequence[Pieces]) -> Image.Image:
+    xs, ys, (width, height) = _places(layout.header, tilemap.grid.shape, tilemap.stagger)
+    offsets = np.array([(0, 0), *map(_offset, layout.layers)])
+    left, top = np.ceil(-offsets.min(axis=0)).astype(int).tolist()
+    right, bottom = np.ceil(offsets.max(axis=0)).astype(int).tolist()
+    size = (left + width + right) * tilemap.scale, (top + height + bottom) * tilemap.scale
+    if not 0 < size[0] * size[1] <= MAX_PIXELS:
+        advice = "Use a smaller --size or --scale, or save the map as .tmx."
+        raise BadInput(f"the picture would be {size[0]}x{size[1]}, and the limit is {MAX_PIXELS:,} pixels. {advice}")
+    canvas = np.zeros((top + height + bottom, left + width + right, 4), np.uint8)
+    across, down = layout.header.renderorder.split("-") if layout.header.orientation == "orthogonal" else ("", "")
+    order = np.lexsort((-xs if across == "left" else xs, -ys if down == "up" else ys))
+    cells = np.column_stack([tilemap.grid.ravel(), xs + left, ys + top])[order].tolist()
+    for depth, nest in enumerate(layout.layers):
+        if all(look.visible for look in nest):
+            pieces = [stack[depth] if depth < len(stack) else None for stack in stacks]
+            sprites = {piece: _sprite(piece, layout, nest) for piece in set(pieces) if piece}
+            by_tile = [sprites[piece] if piece else None for piece in pieces]
+            dx, dy = (math.floor(part + 0.5) for part in _offset(nest))
+            for tile, x, y in cells:
+                if sprite := by_tile[tile]:
+                    _blit(canvas, sprite, x + dx, y + dy)
+    return Image.fromarray(canvas).resize(size, Image.Resampling.NEAREST)
+
+
+def art_of(pieces: Pieces, layout: Layout) -> Pixels:
+    """One cell on its own, enlarged to hold what overhangs it."""
+    shown = [(piece, nest) for piece, nest in zip(pieces, layout.layers, strict=False) if piece]
+    sprites = [_sprite(piece, layout, nest) for piece, nest in shown if all(look.visible for look in nest)]
+    sizes = [(layout.header.tileheight, layout.header.tilewidth), *(sprite.pixels.shape[:2] for sprite in sprites)]
+    height, width = np.max(sizes, axis=0).tolist()
+    if layout.sheets:
+        layout.sheets[0].pictures.count(height, width)
+    elif height * width > MAX_PIXELS:
+        raise BadInput(f"its cells are {width}x{height} pixels, which is too large to draw. Use smaller tiles.")
+    canvas = np.zeros((height, width, 4), np.uint8)
+    for sprite in sprites:
+        _blit(canvas, sprite._replace(x=0, y=-len(sprite.pixels)), 0, height)
+    return canvas
+
+
+def _offset(nest: Nest) -> tuple[float, float]:
+    return sum(look.offsetx for look in nest), sum(look.offsety for look in nest)
+
+
+def _places(header: Header, shape: tuple[int, ...], stagger: Stagger | None) -> tuple[_Places, _Places, Sequence[int]]:
+    """Each cell's bottom left corner, and the size of them all."""
+    (rows, columns), (y, x) = shape, np.indices(shape).reshape(2, -1)
+    width, height = header.tilewidth, header.tileheight
+    if stagger:
+        side = header.hexsidelength * stagger.hexagonal
+        if stagger.columns:
+            xs, ys, across, along = _staggered(x, y, width, height, side, stagger.odd)
+            return xs, ys + height // 2 * 2, (across, along)
+        ys, xs, across, along = _staggered(y, x, height, width, side, stagger.odd)
+        return xs, ys + (height - side) // 2 * 2 + side, (along, across)
+    if header.orientation == "isometric":
+        size = (rows + columns) * width // 2, (rows + columns) * height // 2
+        return (x - y + rows - 1) * width // 2, ((x + y + 2) * height + 1) // 2, size
+    return x * width, (y + 1) * height, (columns * width, rows * height)
+
+
+def _staggered(
+    line: _Places, place: _Places, thickness: int, length: int, side: int, odd: bool
+) -> tuple[_Places, _Places, int, int]:
+    """Positions across the lines and along them, and the extent in each direction."""
+    tip, half, lines, places = (thickness - side) // 2, length // 2, int(line.max()) + 1, int(place.max()) + 1
+    along = (2 * place + (line % 2 == odd)) * half
+    return line * (tip + side), along, lines * (tip + side) + tip, (2 * places + (lines > 1)) * half
+
+
+def _sprite(piece: Piece, layout: Layout, nest: Nest) -> _Sprite:
+    art, saved, header = piece.sheet.art(piece.number), piece.sheet.saved, layout.header
+    x, y, (height, width, _) = saved.tileoffset.x, saved.tileoffset.y, art.shape
+    if saved.tilerendersize == "grid":
+        across, down = header.tilewidth / width, header.tileheight / height
+        if saved.fillmode != "stretch":
+            across = down = min(across, down)
+        width, height = max(1, round(width * across)), max(1, round(height * down))
+        piece.sheet.pictures.count(height, width)
+        art = np.asarray(Image.fromarray(art).resize((width, height), Image.Resampling.NEAREST))
+        x, y = x * across + (header.tilewidth - width) / 2, y * down - (header.tileheight - height) / 2
+    if layout.hexagonal:
+        art = art[:: -1 if piece.flags & V else 1, :: -1 if piece.flags & H else 1]
+        art = _rotated(art, 60 * bool(piece.flags & D) + 120 * bool(piece.flags & HEX))
+        x, y = x - (art.shape[1] - width) / 2, y + (art.shape[0] - height) / 2
+    else:
+        art = piece.way.of_array(art, y_axis=0)
+    pixels = _premultiplied(art)
+    for tint in (look.tintcolor.lstrip("#").rjust(8, "f") for look in nest if look.tintcolor):
+        alpha, *colour = bytes.fromhex(tint)
+        pixels = _times(_times(pixels, np.array([*colour, 255], np.int32)), alpha)
+    pixels = _times(pixels, 255 * int(256 * math.prod(look.opacity for look in nest)) >> 8)
+    opaque, clear = pixels[..., 3:] == 255, pixels[..., 3:] == 0
+    solid = True if opaque.all() else opaque if (opaque | clear).all() else None
+    return _Sprite(pixels.astype(np.uint8), math.floor(x + 0.5), math.floor(y + 0.5) - len(art), solid)
+
+
+def _rotated(art: Pixels, degrees: int) -> Pixels:
+    """Clockwise about its centre."""
+    if degrees % 180 == 0:
+        return np.rot90(art, degrees // 90)
+    height, width, _ = art.shape
+    pad_y, pad_x = (math.ceil((math.hypot(height, width) - side) / 2) for side in (height, width))
+    if (height + 2 * pad_y) * (width + 2 * pad_x) > MAX_PIXELS:
+        raise BadInput(f"a tile of {width}x{height} pixels is too large to turn. Use smaller tiles.")
+    padded = Image.fromarray(np.pad(art, [(pad_y, pad_y), (pad_x, pad_x), (0, 0)]))
+    return np.asarray(padded.rotate(-degrees, Image.Resampling.NEAREST))
+
+
+def _times(values: _Wide, share: _Wide | int) -> _Wide:
+    """By a share of 255."""
+    product = values * share
+    return np.asarray(product + (product >> 8) + 128 >> 8, np.int32)
+
+
+def _premultiplied(pixels: Pixels) -> _Wide:
+    wide = pixels.astype(np.int32)
+    wide[..., :3] = _times(wide[..., :3], wide[..., 3:])
+    return wide
+
+
+def _blit(canvas: Pixels, sprite: _Sprite, x: int, y: int) -> None:
+    x, y, (height, width, _) = x + sprite.x, y + sprite.y, sprite.pixels.shape
+    target = canvas[max(y, 0) : max(y + height, 0), max(x, 0) : max(x + width, 0)]
+    window = np.s_[max(-y, 0) : max(-y, 0) + target.shape[0], max(-x, 0) : max(-x, 0) + target.shape[1]]
+    source = sprite.pixels[window]
+    if sprite.solid is not None:
+        np.copyto(target, source, where=sprite.solid if isinstance(sprite.solid, bool) else sprite.solid[window])
+        return
+    blend = source + _times(_premultiplied(target), 255 - source[..., 3:].astype(np.int32))
+    inverse = np.float32(255) / np.maximum(blend[..., 3:], 1).astype(np.float32)
+    blend[..., :3] = np.rint(blend[..., :3].astype(np.float32) * inverse)
+    target[...] = blend

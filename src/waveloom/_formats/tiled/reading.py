@@ -1,0 +1,135 @@
+"""Maps as samples."""
+
+import bisect
+import functools
+import logging
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..._errors import BadInput, listing, unknown, within
+from ..._grid import Stagger
+from ..._model.limits import MAX_BYTES_A_CELL, MAX_DOCUMENT_BYTES, MAX_FILE_BYTES
+from ..._model.tiles import Sample, Tile
+from ..._model.tileset import TileSet
+from ..._validation import validated
+from ..format import Reading
+from .cells import Gids, read_cells
+from .layout import FLAG_SHIFT, HEX, Layout, Piece, Pieces
+from .schema import Layer, MapFile
+from .sheets import Pictures, Sheet, beside
+from .stacks import tile_of, turned_pieces
+from .syntax import AGAIN, Node, load
+from .terrain import tileset_of
+
+_Nest = tuple[Layer, ...]
+
+
+def read(path: Path, reading: Reading) -> Sample | TileSet:
+    return read_document(load(path, min(MAX_FILE_BYTES, reading.most_cells * MAX_BYTES_A_CELL)), path, reading)
+
+
+def is_tiled(document: object) -> bool:
+    return isinstance(document, dict) and "tilewidth" in document and "format" not in document
+
+
+def read_document(node: Node, path: Path, reading: Reading) -> Sample | TileSet:
+    if node.get("type", "map" if "layers" in node else "tileset") != "tileset":
+        return _sample(node, path, reading)
+    if reading.layers:
+        raise BadInput("a tile set has no layers to choose. Leave layers out.")
+    return tileset_of(Sheet(node, path, Pictures(), embedded=False), reading.subset)
+
+
+def _sample(node: Node, path: Path, reading: Reading) -> Sample:
+    saved = validated(MapFile, node)
+    nests = _chosen(list(_nests(saved.layers)), reading.layers, path)
+    cells, corner = read_cells(saved, [nest[-1] for nest in nests], reading.most_cells)
+    for nest in nests:  # The layout lives as long as the model does.
+        nest[-1].data, nest[-1].chunks = "", []
+    sheets = _sheets(saved, node, path)
+    layout, firsts = Layout(path.absolute(), saved, nests, list(sheets.values())), list(sheets)
+
+    def piece(gid: int) -> Piece | None:
+        flags, number = divmod(gid, 1 << FLAG_SHIFT)
+        if not number:
+            return None
+        if not (after := bisect.bisect(firsts, number)):
+            raise BadInput(f"tile {number} is in none of the map's tile sets. {AGAIN}")
+        first = firsts[after - 1]
+        return Piece(sheets[first], number - first, flags if layout.hexagonal else flags & ~HEX)
+
+    @functools.cache
+    def tile(pieces: Pieces) -> Tile:
+        return tile_of(pieces, layout)
+
+    def tile_at(cell: int) -> Tile:
+        y, x = divmod(int(cell), cells.shape[2])
+        with within(path), within(f"cell ({x + corner[0]}, {y + corner[1]})"):
+            return tile(tuple(map(piece, cells[:, y, x].tolist())))
+
+    return Sample(
+        _first_alike(cells),
+        tile_at,
+        stagger=_stagger(saved, corner),
+        turned=lambda drawn, way: tile(turned_pieces(drawn, way)),
+    )
+
+
+def _nests(layers: Sequence[Layer], groups: _Nest = ()) -> Iterator[_Nest]:
+    for layer in layers:
+        yield from _nests(layer.layers, (*groups, layer)) if layer.type == "group" else [(*groups, layer)]
+
+
+def _chosen(nests: list[_Nest], wanted: Sequence[str], path: Path) -> list[_Nest]:
+    tiled = [nest for nest in nests if nest[-1].type == "tilelayer"]
+    if not tiled:
+        raise BadInput("it has no tile layer, and objects and images cannot be learnt. Paint a tile layer in Tiled.")
+    known = [name for nest in tiled for name in _names(nest)]
+    for name in wanted:
+        if name not in known:
+            raise unknown("tile layer", name, known)
+    if not wanted and (others := [repr(nest[-1].name) for nest in nests if nest[-1].type != "tilelayer"]):
+        message = "%s: object and image layers are not carried over: %s."
+        logging.getLogger("waveloom").warning(message, path, listing(others))
+    return [nest for nest in tiled if not wanted or set(wanted) & set(_names(nest))]
+
+
+def _names(nest: _Nest) -> list[str]:
+    """A layer is chosen by its name, by a group's, or by a path such as Town/Roofs."""
+    names = [layer.name for layer in nest]
+    return names + ["/".join(names[:end]) for end in range(2, len(names) + 1)]
+
+
+def _sheets(saved: MapFile, node: Node, path: Path) -> dict[int, Sheet]:
+    """By the number of their first tile, in order."""
+    sheets: dict[int, Sheet] = {}
+    pictures, taken = Pictures(), dict[str, int]()
+    for use, inner in zip(saved.tilesets, node.get("tilesets", []), strict=True):
+        file = beside(path, use.source) if use.source else path
+        with within(file if use.source else f"tile set {inner.get('name', '')!r}"):
+            document = load(file, MAX_DOCUMENT_BYTES) if use.source else inner
+            sheet = sheets[use.firstgid] = Sheet(document, file, pictures, embedded=not use.source)
+        taken[sheet.name] = taken.get(sheet.name, 0) + 1
+        if taken[sheet.name] > 1:
+            sheet.name += f"#{taken[sheet.name]}"
+    return dict(sorted(sheets.items()))
+
+
+def _first_alike(cells: Gids) -> NDArray[np.int64]:
+    """For each cell, the first that is the same on every layer."""
+    labels = np.zeros(cells[0].size, np.int64)
+    for layer in filter(np.any, cells):
+        _, firsts, which = np.unique(labels << 32 | layer.ravel(), return_index=True, return_inverse=True)
+        labels = firsts[which]
+    return labels.reshape(cells.shape[1:])
+
+
+def _stagger(saved: MapFile, corner: tuple[int, int]) -> Stagger | None:
+    if saved.orientation not in ("staggered", "hexagonal"):
+        return None
+    columns = saved.staggeraxis == "x"
+    cut_out_of_step = corner[not columns] % 2 == 1
+    return Stagger(columns, (saved.staggerindex == "odd") != cut_out_of_step, saved.orientation == "hexagonal")

@@ -1,0 +1,183 @@
+"""The parts of Tiled's files that Waveloom uses, under Tiled's own names."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, Field, NonNegativeInt, model_validator
+
+from ..._validation import Weight
+
+_Side = Annotated[int, Field(gt=0, le=1 << 15)]
+_Gap = Annotated[int, Field(ge=0, le=1 << 15)]
+_Count = Annotated[int, Field(ge=0, lt=1 << 28)]
+_Place = Annotated[int, Field(gt=-(1 << 31), lt=1 << 31)]
+_Offset = Annotated[float, Field(ge=-(1 << 20), le=1 << 20)]
+_Colour = Annotated[str, Field(pattern="^#?([0-9a-fA-F]{2}){3,4}$")]
+_File = Annotated[str, Field(pattern=r"^[^\x00]*$")]
+
+
+def _corners(given: Any) -> Any:
+    return [part or -1 for part in given.split(",")] if isinstance(given, str) else given
+
+
+def _wangid(given: Any) -> Any:
+    if isinstance(given, str) and given.startswith("0x"):  # before Tiled 1.5
+        return [int(given, 16) >> 4 * place & 15 for place in range(8)]
+    return given.split(",") if isinstance(given, str) else given
+
+
+class _Part(BaseModel, defer_build=True, allow_inf_nan=False, coerce_numbers_to_str=True):
+    pass
+
+
+class Property(_Part):
+    name: str
+    type: str = "string"
+    value: Any = ""
+
+    @model_validator(mode="after")
+    def _typed(self) -> Self:
+        """XML gives every value as text."""
+        if isinstance(self.value, str) and self.type in ("bool", "int", "float"):
+            self.value = (
+                self.value == "true" if self.type == "bool" else (int if self.type == "int" else float)(self.value)
+            )
+        return self
+
+
+def _properties(given: Any) -> Any:
+    """Before Tiled 1.2, JSON had a table of them."""
+    return [{"name": name, "value": value} for name, value in given.items()] if isinstance(given, dict) else given
+
+
+class Described(_Part):
+    class_: str = Field(default="", alias="class")
+    properties: Annotated[list[Property], BeforeValidator(_properties)] = []
+
+
+class TileEntry(Described):
+    id: _Count
+    type: str = ""
+    probability: Weight = 1
+    terrain: Annotated[list[_Place], Field(min_length=4, max_length=4), BeforeValidator(_corners)] | None = None
+    image: _File | None = None
+    transparentcolor: _Colour | None = None
+    x: _Gap = 0
+    y: _Gap = 0
+    width: _Gap = 0
+    height: _Gap = 0
+
+
+class Terrain(_Part):
+    name: str = ""
+    probability: Weight = 1
+
+
+class WangTile(_Part):
+    tileid: _Count
+    wangid: Annotated[list[_Count], Field(min_length=8, max_length=8), BeforeValidator(_wangid)]
+
+
+class WangSet(_Part):
+    name: str = ""
+    colors: list[Terrain] = []
+    wangtiles: list[WangTile] = []
+
+
+class _Shift(_Part):
+    x: _Offset = 0
+    y: _Offset = 0
+
+
+class _Grid(_Part):
+    orientation: Literal["orthogonal", "isometric"] = "orthogonal"
+    width: _Side = 1
+    height: _Side = 1
+
+
+class _Transformations(_Part):
+    hflip: bool = False
+    vflip: bool = False
+    rotate: bool = False
+
+
+def _entries(given: Any) -> Any:
+    """Before Tiled 1.2, JSON listed tiles by their ids."""
+    if isinstance(given, dict):
+        return [{"id": key, **entry} if isinstance(entry, dict) else entry for key, entry in given.items()]
+    return given
+
+
+class TileSetFile(_Part):
+    name: str = ""
+    tilewidth: _Gap
+    tileheight: _Gap
+    margin: _Gap = 0
+    spacing: _Gap = 0
+    image: _File | None = None
+    transparentcolor: _Colour | None = None
+    tilerendersize: Literal["tile", "grid"] = "tile"
+    fillmode: Literal["stretch", "preserve-aspect-fit"] = "stretch"
+    tileoffset: _Shift = Field(default_factory=_Shift)
+    grid: _Grid = Field(default_factory=_Grid)
+    transformations: _Transformations = Field(default_factory=_Transformations)
+    tiles: Annotated[list[TileEntry], BeforeValidator(_entries)] = []
+    terrains: list[Terrain] = []
+    wangsets: list[WangSet] = []
+
+
+class TileSetUse(_Part):
+    firstgid: Annotated[int, Field(gt=0, lt=1 << 28)]
+    source: _File | None = None
+
+
+class Chunk(_Part):
+    x: _Place = 0
+    y: _Place = 0
+    width: NonNegativeInt = 0
+    height: NonNegativeInt = 0
+    data: Any = ""
+
+
+class Look(Described):
+    """What a layer or a group keeps in a new map."""
+
+    name: str = ""
+    visible: bool = True
+    opacity: Annotated[float, Field(ge=0, le=1)] = 1
+    offsetx: _Offset = 0
+    offsety: _Offset = 0
+    tintcolor: _Colour | None = None
+    parallaxx: float = 1
+    parallaxy: float = 1
+    mode: str = "normal"
+
+
+class Layer(Look, Chunk):
+    type: str
+    encoding: Literal["csv", "base64"] | None = None
+    compression: Literal["", "zlib", "gzip", "zstd"] | None = None
+    chunks: list[Chunk] = []
+    layers: list["Layer"] = []
+
+
+class Header(Described):
+    """What a map keeps in a new map."""
+
+    orientation: Literal["orthogonal", "isometric", "staggered", "hexagonal"] = "orthogonal"
+    renderorder: Literal["right-down", "right-up", "left-down", "left-up"] = "right-down"
+    tilewidth: _Side
+    tileheight: _Side
+    hexsidelength: _Gap = 0
+    staggeraxis: Literal["x", "y"] = "y"
+    staggerindex: Literal["odd", "even"] = "odd"
+    backgroundcolor: _Colour | None = None
+    parallaxoriginx: float = 0
+    parallaxoriginy: float = 0
+
+
+class MapFile(Header):
+    width: NonNegativeInt
+    height: NonNegativeInt
+    infinite: bool = False
+    tilesets: list[TileSetUse] = []
+    layers: list[Layer] = []

@@ -1,0 +1,106 @@
+"""What a written map refers to."""
+
+import copy
+import itertools
+import math
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from ..._errors import BadInput
+from ..._model.limits import MAX_PIXELS
+from ..._model.tiles import Tile
+from ..._render.stamps import stamps
+from ..image import png
+from .sheets import NAME, ORIENTATION, Sheet, beside
+from .syntax import Node, dump, is_xml
+
+
+class Sidecars:
+    """The files that go beside the map at `path`."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self.files = path, dict[Path, bytes]()
+
+    def add(self, suffix: str, content: bytes) -> str:
+        """Gives it a name that no other content has: what is there may be an input, or in use by another map."""
+        for number in itertools.count(1):
+            file = self.path.with_name(f"{self.path.stem}.tiles{number if number > 1 else ''}{suffix}")
+            is_free = not os.path.lexists(file) or (file.is_file() and file.read_bytes() == content)
+            if is_free and self.files.setdefault(file, content) == content:
+                break
+        return file.name
+
+    def link(self, file: Path) -> str:
+        try:
+            return Path(os.path.relpath(file.resolve(), self.path.parent.resolve())).as_posix()
+        except ValueError:  # on another drive
+            return file.as_posix()
+
+    def tileset(self, sheet: Sheet) -> Node:
+        """An embedded tile set is copied whole, in its own syntax, so that its animations and shapes survive."""
+        if not sheet.embedded:
+            return {"source": self.link(sheet.file)}
+        node = self._moved_xml(sheet) if is_xml(sheet.file) else self._moved_json(sheet.node, sheet.file)
+        node.pop("firstgid", None)
+        if is_xml(sheet.file) == is_xml(self.path):
+            return node
+        suffix = ".tsx" if is_xml(sheet.file) else ".tsj"
+        return {"source": self.add(suffix, dump(node | {"type": "tileset"}, sheet.file))}
+
+    def moved(self, source: str, origin: Path) -> str:
+        return source and self.link(beside(origin, source.replace("\0", "")))
+
+    def _moved_xml(self, sheet: Sheet) -> Node:
+        root = copy.deepcopy(sheet.node["element"])
+        root.attrib.pop("firstgid", None)
+        root.tail = None
+        for path, key in (".//image", "source"), (".//property[@type='file']", "value"), (".//object", "template"):
+            for element in root.findall(f"{path}[@{key}]"):
+                element.set(key, self.moved(element.get(key), sheet.file))
+        return {"element": root}
+
+    def _moved_json(self, node: Any, origin: Path) -> Any:
+        if isinstance(node, list):
+            return [self._moved_json(item, origin) for item in node]
+        if not isinstance(node, dict):
+            return node
+        paths = ["image", "template"] + ["value"] * (node.get("type") == "file")
+        moved = {key: self.moved(node[key], origin) for key in paths if isinstance(node.get(key), str)}
+        return {key: self._moved_json(value, origin) for key, value in node.items()} | moved
+
+    def atlas(self, tiles: Sequence[Tile], scale: int) -> Node:
+        """A tile set for tiles that did not come from Tiled."""
+        art = stamps(tiles)
+        columns = math.isqrt(len(art) - 1) + 1
+        rows, height, width = -(-len(art) // columns), art.shape[1] * scale, art.shape[2] * scale
+        if rows * height * columns * width > MAX_PIXELS:
+            raise BadInput(f"its atlas would have over {MAX_PIXELS:,} pixels. Use a smaller --scale.")
+        padded = np.pad(art, [(0, rows * columns - len(art)), (0, 0), (0, 0), (0, 0)])
+        pixels = padded.reshape(rows, columns, *art.shape[1:]).swapaxes(1, 2).reshape(rows * art.shape[1], -1, 4)
+        picture = Image.fromarray(pixels).resize((columns * width, rows * height), Image.Resampling.NEAREST)
+        return {
+            "name": "tiles",
+            "tilewidth": width,
+            "tileheight": height,
+            "tilecount": rows * columns,
+            "columns": columns,
+            "margin": 0,
+            "spacing": 0,
+            "image": self.add(".png", png(picture)),
+            "imagewidth": picture.width,
+            "imageheight": picture.height,
+            "tiles": [{"id": number, "properties": _properties(tile)} for number, tile in enumerate(tiles)],
+        }
+
+
+def _properties(tile: Tile) -> list[Node]:
+    return [
+        {"name": NAME, "type": "string", "value": tile.name},
+        {"name": ORIENTATION, "type": "int", "value": tile.orientation},
+        *({"name": tag, "type": "bool", "value": True} for tag in sorted(tile.tags)),
+    ]

@@ -1,0 +1,101 @@
+"""Results as maps."""
+
+import itertools
+import logging
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from ..._errors import BadInput, listing
+from ..._model.tiles import BLANK, Tile, TileMap
+from .cells import Gids
+from .layout import FLAG_SHIFT, Layout, Nest
+from .schema import Described, Header, Look
+from .sheets import Sheet
+from .sidecars import Sidecars
+from .stacks import Stack, contents
+from .syntax import Node, dump
+
+_VERSION = "1.8"  # of the format
+_PLAIN_TYPES = ("string", "int", "float", "bool", "color", "file")
+
+
+def spell(tiles: Sequence[Tile]) -> list[str]:
+    return ["" if tile is BLANK else str(tile) for tile in tiles]
+
+
+def write(tilemap: TileMap, path: Path) -> dict[Path, bytes]:
+    if tilemap.grid.ndim != 2:
+        raise BadInput("a Tiled map is flat, and this map is 3D. Save it as .vox, .glb or .json.")
+    sidecars, ids = Sidecars(path), itertools.count(1)
+    from_tiled = any(isinstance(tile._source, Stack) for tile in tilemap.tiles)
+    layout, tilesets, gids = (_with_own_tiles if from_tiled else _with_atlas)(tilemap, sidecars)
+    header = {"orientation": layout.header.orientation, "renderorder": layout.header.renderorder}
+    node: Node = header | _kept(layout.header, Header, layout, sidecars)
+    if stagger := tilemap.stagger:
+        node |= {"staggeraxis": "x" if stagger.columns else "y", "staggerindex": "odd" if stagger.odd else "even"}
+    height, width = tilemap.grid.shape
+
+    def layers(nests: Sequence[tuple[Nest, Gids]]) -> Iterator[Node]:
+        for _, members in itertools.groupby(nests, lambda member: id(member[0][0])):
+            (nest, numbers), *_ = inside = list(members)
+            layer = {"id": next(ids), "name": "", "x": 0, "y": 0, "opacity": 1, "visible": True}
+            layer |= _kept(nest[0], Look, layout, sidecars)
+            if len(nest) > 1:
+                yield layer | {"type": "group", "layers": list(layers([(nest[1:], row) for nest, row in inside]))}
+            else:
+                data = numbers[tilemap.grid].ravel().tolist()
+                yield layer | {"type": "tilelayer", "width": width, "height": height, "data": data}
+
+    node |= {"width": width, "height": height, "infinite": False, "tilesets": tilesets}
+    node |= {"layers": list(layers(list(zip(layout.layers, gids, strict=True))))}
+    node = {"type": "map", "version": _VERSION, **node, "nextlayerid": next(ids), "nextobjectid": 1}
+    return sidecars.files | {path: dump(node, path)}
+
+
+def _with_atlas(tilemap: TileMap, sidecars: Sidecars) -> tuple[Layout, list[Node], Gids]:
+    atlas = {"firstgid": 1} | sidecars.atlas(tilemap.tiles, tilemap.scale)
+    header = Header.model_construct(tilewidth=atlas["tilewidth"], tileheight=atlas["tileheight"])
+    gids = [0 if tile is BLANK else number for number, tile in enumerate(tilemap.tiles, 1)]
+    return Layout(sidecars.path, header, [(Look(name="Tiles"),)], []), [atlas], np.array([gids], np.uint32)
+
+
+def _with_own_tiles(tilemap: TileMap, sidecars: Sidecars) -> tuple[Layout, list[Node], Gids]:
+    """The layout, its tile sets, and [layer, tile] what to write in a cell."""
+    layout, stacks = contents(tilemap)
+    sheets: dict[str, Sheet] = {}
+    for sheet in layout.sheets:
+        if (first := sheets.setdefault(sheet.name, sheet)).span != sheet.span or not _look_alike(first, sheet):
+            files = f"{first.file} and {sheet.file}"
+            raise BadInput(f"{files} have different tile sets named {sheet.name!r}. Rename one in Tiled.")
+    firsts = dict(zip(sheets, itertools.accumulate((sheet.span for sheet in sheets.values()), initial=1), strict=False))
+    if sum(sheet.span for sheet in sheets.values()) >= 1 << FLAG_SHIFT:
+        raise BadInput("its tile sets have more tiles than Tiled can number. Remove those that are not used.")
+    gids = np.zeros((len(layout.layers), len(stacks)), np.uint32)
+    for tile, pieces in enumerate(stacks):
+        for depth, piece in enumerate(pieces):
+            if piece:
+                gids[depth, tile] = firsts[piece.sheet.name] + piece.number | piece.flags << FLAG_SHIFT
+    if lost := [repr(str(tile)) for tile in tilemap.tiles if tile is not BLANK and not isinstance(tile._source, Stack)]:
+        logging.getLogger("waveloom").warning("No Tiled tile set has %s, so those cells are empty.", listing(lost))
+    return layout, [{"firstgid": firsts[name]} | sidecars.tileset(sheet) for name, sheet in sheets.items()], gids
+
+
+def _look_alike(first: Sheet, second: Sheet) -> bool:
+    """A copy of a tile set in another folder is the same tile set."""
+    if first.images == second.images:
+        return True
+    return [file.read_bytes() for file in first.images] == [file.read_bytes() for file in second.images]
+
+
+def _kept(part: Described, kind: type[Described], layout: Layout, sidecars: Sidecars) -> Node:
+    node = part.model_dump(include=set(kind.model_fields) - {"properties"}, by_alias=True, exclude_defaults=True)
+    for one in part.properties:
+        if one.type in _PLAIN_TYPES:
+            value = sidecars.moved(str(one.value), layout.file) if one.type == "file" else one.value
+            node.setdefault("properties", []).append({"name": one.name, "type": one.type, "value": value})
+        else:
+            message = "%s: the %s property %r is not carried over."
+            logging.getLogger("waveloom").warning(message, layout.file.name, one.type, one.name)
+    return node
