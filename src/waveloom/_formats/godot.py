@@ -1,3 +1,139 @@
+"""A Godot 4 scene: one TileMapLayer with its tile set, and an atlas beside it."""
+
+import io
+import logging
+import math
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, PngImagePlugin
+
+from .._errors import BadInput
+from .._grid import Orientation, Stagger
+from .._model.limits import MAX_PIXELS
+from .._model.tiles import BLANK, Pixels, TileMap
+from .._render.stamps import stamps
 from .format import Format
 
-FORMATS: dict[str, Format] = {}
+_FLIP_H, _FLIP_V, _TRANSPOSE = 4096, 8192, 16384  # Godot transposes first
+_FLAGS = (  # by orientation
+    *(0, _TRANSPOSE | _FLIP_V, _FLIP_H | _FLIP_V, _TRANSPOSE | _FLIP_H),
+    *(_FLIP_H, _TRANSPOSE | _FLIP_H | _FLIP_V, _FLIP_V, _TRANSPOSE),
+)
+_LONGEST_SIDE = 32767  # cells are saved as int16
+_MOST_CELLS = 4096 * 4096
+_LONGEST_TEXTURE = 16384
+_MARK = b"Software\0Waveloom atlas"
+_ISOMETRIC, _HEXAGON = 1, 3
+
+
+class _Entry(NamedTuple):
+    """One tile of the atlas."""
+
+    name: str
+    orientation: int  # that its art is drawn in
+    art: Pixels
+
+
+def write(tilemap: TileMap, path: Path) -> dict[Path, bytes]:
+    grid = tilemap.grid
+    if grid.ndim != 2:
+        raise BadInput("a TileMapLayer is 2D, and this map is 3D. Save it as .glb, which Godot imports.")
+    if max(grid.shape) > _LONGEST_SIDE or grid.size > _MOST_CELLS:
+        limits = f"{_LONGEST_SIDE:,} cells a side and {_MOST_CELLS:,} in all"
+        raise BadInput(f"a scene holds at most {limits}. Use a smaller --size.")
+    atlas_path = path.with_name(f"{path.name}.png")
+    if atlas_path.is_file():
+        with atlas_path.open("rb") as file:
+            if _MARK not in file.read(128):
+                raise BadInput(f"its atlas would replace {atlas_path.name}, which is not one. Choose another name.")
+    art = stamps(tilemap.tiles)
+    entries, uses = _entries(tilemap, art)
+    columns = math.isqrt(max(1, len(entries)) - 1) + 1
+    y, x = np.nonzero(uses[grid, 0] >= 0)
+    entry, flags = uses[grid[y, x]].T
+    cells = np.column_stack([x, y, np.zeros_like(x), entry % columns, entry // columns, flags]).astype("<u2")
+    size = f"Vector2i({art.shape[2]}, {art.shape[1]})"
+    lines = [
+        "[gd_scene load_steps=4 format=3]\n",
+        f'[ext_resource type="Texture2D" path={_quoted(atlas_path.name)} id="atlas"]\n',
+        '[sub_resource type="TileSetAtlasSource" id="source"]',
+        'texture = ExtResource("atlas")',
+        f"texture_region_size = {size}",
+    ]
+    for number, (name, orientation, _) in enumerate(entries):
+        key = f"{number % columns}:{number // columns}/0"
+        lines += [f"{key} = 0", f"{key}/custom_data_0 = {_quoted(name)}", f"{key}/custom_data_1 = {orientation}"]
+    lines += [
+        '\n[sub_resource type="TileSet" id="tiles"]',
+        *_shape(tilemap.stagger),
+        f"tile_size = {size}",
+        'custom_data_layer_0/name = "name"',
+        "custom_data_layer_0/type = 4",
+        'custom_data_layer_1/name = "orientation"',
+        "custom_data_layer_1/type = 2",
+        'sources/0 = SubResource("source")\n',
+        '[node name="Map" type="TileMapLayer"]',
+        "texture_filter = 1",  # nearest, or pixel art blurs
+        f"tile_map_data = PackedByteArray({', '.join(map(str, bytes(2) + cells.tobytes()))})",
+        'tile_set = SubResource("tiles")\n',
+    ]
+    return {path: "\n".join(lines).encode(errors="replace"), atlas_path: _atlas(entries, columns, art.shape[1:3])}
+
+
+def _entries(tilemap: TileMap, art: Pixels) -> tuple[list[_Entry], NDArray[np.int32]]:
+    """The atlas, and for each tile its entry and flags. An empty tile's entry is -1."""
+    entries, uses, bases = list[_Entry](), np.full((len(art), 2), -1, np.int32), dict[str, int]()
+    tiles = tilemap.tiles
+    for number in sorted(range(len(tiles)), key=lambda number: tiles[number].orientation):
+        tile, way = tiles[number], Orientation.numbered(tiles[number].orientation)
+        if tile is BLANK or (tile.name in ("", "#00000000") and not (tile.art is not None and art[number].any())):
+            continue
+        if tile.name not in bases and (way.turns % 2 == 0 or art.shape[1] == art.shape[2]):
+            back = way if way.mirrored else Orientation(-way.turns % 4, False)
+            bases[tile.name] = len(entries)
+            entries.append(_Entry(tile.name, 0, back.of_array(art[number], y_axis=0)))
+        base = bases.get(tile.name)
+        if base is not None and (
+            tile.art is None or np.array_equal(way.of_array(entries[base].art, y_axis=0), art[number])
+        ):
+            uses[number] = base, _FLAGS[tile.orientation]
+        else:
+            uses[number] = len(entries), 0
+            entries.append(_Entry(tile.name, tile.orientation, art[number]))
+    if len({tile.art.shape for tile in tiles if tile.art is not None}) > 1:
+        logging.getLogger("waveloom").warning("The tiles differ in size, so the atlas stretches them to the largest.")
+    return entries, uses
+
+
+def _shape(stagger: Stagger | None) -> list[str]:
+    if not stagger:
+        return []
+    return [
+        f"tile_shape = {_HEXAGON if stagger.hexagonal else _ISOMETRIC}",
+        f"tile_layout = {int(not stagger.odd)}",  # stacked, or stacked offset
+        f"tile_offset_axis = {int(stagger.columns)}",
+    ]
+
+
+def _atlas(entries: list[_Entry], columns: int, shape: tuple[int, ...]) -> bytes:
+    height, width = shape
+    size = columns * width, max(1, -(-len(entries) // columns)) * height
+    if max(size) > _LONGEST_TEXTURE or math.prod(size) > 2 * MAX_PIXELS:
+        raise BadInput(f"its atlas would be {size[0]}x{size[1]} pixels, too large for a texture. Use smaller art.")
+    atlas, file, note = Image.new("RGBA", size), io.BytesIO(), PngImagePlugin.PngInfo()
+    for number, entry in enumerate(entries):
+        atlas.paste(Image.fromarray(entry.art), (number % columns * width, number // columns * height))
+    note.add(b"tEXt", _MARK)
+    atlas.save(file, "PNG", pnginfo=note)
+    return file.getvalue()
+
+
+def _quoted(text: str) -> str:
+    escaped = (f"\\u{ord(letter):04x}" if letter < " " else "\\" * (letter in '"\\') + letter for letter in text)
+    return f'"{"".join(escaped)}"'
+
+
+FORMATS = {".tscn": Format(write=write)}

@@ -1,3 +1,7 @@
-from ..format import Format
+"""LDtk projects: learn from one level, and save a copy of the project with a new one."""
 
-FORMATS: dict[str, Format] = {}
+from ..format import Format
+from .reading import read
+from .writing import write
+
+FORMATS = {".ldtk": Format(read, write, choices=("layers", "level"))}

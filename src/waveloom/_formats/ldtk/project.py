@@ -1,0 +1,144 @@
+"""A project with all its levels, and the level that is learnt from."""
+
+import json
+import logging
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from ..._errors import BadInput, index_of, within
+from ..._validation import validated
+from ..files import checked, read_text
+from ..image import read_pixels
+from .schema import Layer, LayerDef, Level, Root, Tileset, World
+
+Json = dict[str, Any]
+
+NEW_LEVEL = "Waveloom"
+_MOST_BYTES = 128 << 20  # in a project and its level files together
+_STAND_IN = (150, 150, 160)
+
+warn = logging.getLogger("waveloom").warning
+
+
+class Sheet(NamedTuple):
+    tileset: Tileset
+    picture: Image.Image | None
+
+    def cut(self, tile: int, flips: int) -> Image.Image:
+        (x, y), side = self.tileset.corner(tile), self.tileset.tile_grid_size
+        if self.picture is None or x >= self.picture.width or y >= self.picture.height:
+            art = Image.new("RGBA", (side, side), (*_STAND_IN, 0 if self.picture else 255))
+        else:
+            art = self.picture.crop((x, y, x + side, y + side))
+        for bit, flip in (1, Image.Transpose.FLIP_LEFT_RIGHT), (2, Image.Transpose.FLIP_TOP_BOTTOM):
+            art = art.transpose(flip) if flips & bit else art
+        return art
+
+    def is_opaque(self, tile: int) -> bool:
+        return self.picture is not None and bool(np.asarray(self.cut(tile, 0))[..., 3].min() == 255)
+
+
+@dataclass(frozen=True, eq=False)
+class Project:
+    path: Path
+    files: frozenset[Path]
+    document: Json  # with the levels of other files put in
+    root: Root
+    world: int  # an index into `worlds_of`
+    level: Level
+    definitions: dict[int, LayerDef]
+    sheets: dict[int | None, Sheet]
+
+    @property
+    def layers(self) -> list[Layer]:
+        """Top first."""
+        return self.level.layer_instances or []
+
+    @property
+    def worlds(self) -> list[World]:
+        return [self.root, *self.root.worlds]
+
+
+def worlds_of(document: Json) -> list[Json]:
+    """A project with one world keeps its levels at the top."""
+    return [document, *document.get("worlds", [])]
+
+
+def open_project(path: Path, level_name: str | None, newest: bool) -> Project:
+    """With no name, the level is the first with anything to learn or, if `newest`, the last that Waveloom added."""
+    document = _parsed(path, _MOST_BYTES)
+    if str(document.get("jsonVersion")).startswith("0."):
+        raise BadInput("it was saved before LDtk 1.0. Open it in a newer LDtk and save it again.")
+    root, files, spare = validated(Root, document), {path.resolve()}, _MOST_BYTES - path.stat().st_size
+    levels = []
+    for number, (world, raw) in enumerate(zip([root, *root.worlds], worlds_of(document), strict=True)):
+        for index, level in enumerate(world.levels):
+            if level.layer_instances is None and level.external_rel_path:
+                with within(file := path.parent / level.external_rel_path):
+                    raw["levels"][index] = _parsed(file, spare)
+                    world.levels[index] = validated(Level, raw["levels"][index])
+                    spare -= file.stat().st_size
+                files.add(file.resolve())
+            levels.append((number, world.levels[index]))
+    drawn = [entry for entry in levels if any(layer.is_drawn for layer in entry[1].layer_instances or ())]
+    added = [entry for entry in levels if newest and re.fullmatch(rf"{NEW_LEVEL}_\d+", entry[1].identifier)]
+    if level_name is not None:
+        number, level = levels[index_of("level", level_name, [level.identifier for _, level in levels])]
+    elif added or drawn:
+        number, level = added[-1] if added else drawn[0]
+        if len(drawn) > 1 and not newest:
+            warn("%s has several levels. Learning from %r; choose another with --level.", path.name, level.identifier)
+    else:
+        raise BadInput("no level has anything on an IntGrid or a tile layer. Draw a sample on one.")
+    definitions = {layer.uid: layer for layer in root.defs.layers}
+    tilesets, sheets = {tileset.uid: tileset for tileset in root.defs.tilesets}, dict[int | None, Sheet]()
+    for layer in level.layer_instances or ():
+        with within(f"level {level.identifier!r}, layer {layer.name!r}"):
+            _check(layer, definitions, tilesets)
+            if layer.tileset is not None and layer.tileset not in sheets:
+                sheets[layer.tileset] = _sheet(tilesets[layer.tileset], path.parent)
+    return Project(path.absolute(), frozenset(files), document, root, number, level, definitions, sheets)
+
+
+def _parsed(path: Path, most: int) -> Json:
+    text = read_text(path, most)
+    try:
+        document = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise BadInput(f"it is not valid JSON ({error}). Save it again in LDtk.") from None
+    if not isinstance(document, dict):
+        raise BadInput("it is JSON, but not LDtk's. Give a project that LDtk saved.")
+    return document
+
+
+def _check(layer: Layer, definitions: dict[int, LayerDef], tilesets: dict[int, Tileset]) -> None:
+    if layer.layer_def_uid not in definitions:
+        cause = "the project does not define this layer"
+    elif layer.tileset not in tilesets and (layer.tileset is not None or layer.grid_tiles):
+        cause = "the project does not define its tile set"
+    elif layer.kind == "IntGrid" and len(layer.int_grid_csv) != layer.width * layer.height:
+        cause = f"intGridCsv has {len(layer.int_grid_csv):,} values for {layer.width}x{layer.height} cells"
+    elif any(
+        len(rule.pattern) != rule.size**2
+        for group in definitions[layer.layer_def_uid].auto_rule_groups
+        for rule in group.rules
+    ):
+        cause = "the pattern of one of its rules has the wrong length"
+    else:
+        return
+    raise BadInput(f"{cause}. Open the project in LDtk and save it again.")
+
+
+def _sheet(tileset: Tileset, folder: Path) -> Sheet:
+    if not tileset.rel_path:  # LDtk's built-in icons
+        return Sheet(tileset, None)
+    with within(path := folder / tileset.rel_path):
+        if checked(path).suffix.lower() in (".ase", ".aseprite"):
+            warn("%s is an Aseprite file, so its tiles are grey outside LDtk.", path.name)
+            return Sheet(tileset, None)
+        return Sheet(tileset, Image.fromarray(read_pixels(path)))

@@ -1,0 +1,157 @@
+"""The parts of LDtk's JSON that Waveloom relies on. The rest is copied unread."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, Field
+from pydantic.alias_generators import to_camel
+
+Number = Annotated[int, Field(ge=-(2**30), le=2**30)]
+Count = Annotated[int, Field(ge=0, le=2**30)]
+Step = Annotated[int, Field(ge=1, le=2**30)]
+Side = Annotated[int, Field(ge=1, le=4096)]
+Share = Annotated[float, Field(ge=0, le=1)]
+
+
+class Part(BaseModel, alias_generator=to_camel, defer_build=True, allow_inf_nan=False):
+    pass
+
+
+class Rule(Part):
+    uid: Count
+    active: bool
+    size: int = Field(ge=1, le=15)
+    pattern: list[Number]
+    tile_rects_ids: list[list[Count]] | None = None
+    tile_ids: list[Count] | None = None  # before LDtk 1.5
+    tile_mode: Literal["Single", "Stamp"]
+    chance: Share
+    alpha: Share = 1
+    break_on_match: bool
+    out_of_bounds_value: Number | None = None
+    flip_x: bool
+    flip_y: bool
+    checker: Literal["None", "Horizontal", "Vertical"]
+    x_modulo: Step
+    y_modulo: Step
+    x_offset: Number = 0
+    y_offset: Number = 0
+    pivot_x: Share
+    pivot_y: Share
+    tile_x_offset: Number = 0
+    tile_y_offset: Number = 0
+    tile_random_x_min: Number = 0
+    tile_random_x_max: Number = 0
+    tile_random_y_min: Number = 0
+    tile_random_y_max: Number = 0
+    perlin_active: bool
+    perlin_scale: float = Field(ge=0, le=1000)
+    perlin_seed: float
+
+
+class RuleGroup(Part):
+    uid: Count
+    active: bool
+    is_optional: bool = False
+    required_biome_values: list[str] = []
+    biome_requirement_mode: int = 0
+    rules: list[Rule]
+
+
+class Value(Part):
+    value: Step
+    identifier: str | None = None
+    color: str = Field(pattern="^#[0-9a-fA-F]{6}$")
+    group_uid: Count = 0
+
+
+class LayerDef(Part):
+    uid: Count
+    int_grid_values: list[Value]
+    auto_rule_groups: list[RuleGroup]
+    auto_source_layer_def_uid: int | None = None
+    auto_tiles_killed_by_other_layer_uid: int | None = None
+    biome_field_uid: int | None = None
+    px_offset_x: Number = 0
+    px_offset_y: Number = 0
+    tile_pivot_x: Share = 0
+    tile_pivot_y: Share = 0
+
+
+class Tileset(Part):
+    uid: Count
+    rel_path: str | None = None
+    columns: Count = Field(alias="__cWid")
+    tile_grid_size: Side
+    spacing: Count
+    padding: Count
+
+    def place(self, tile: int) -> tuple[int, int]:
+        """Column and row."""
+        return divmod(tile, max(1, self.columns))[::-1]
+
+    def corner(self, tile: int) -> list[int]:
+        return [self.padding + index * (self.tile_grid_size + self.spacing) for index in self.place(tile)]
+
+
+class GridTile(Part):
+    px: tuple[Number, Number]
+    t: Count
+    f: int = Field(ge=0, le=3)
+
+
+class Layer(Part):
+    name: str = Field(alias="__identifier")
+    kind: Literal["IntGrid", "Entities", "Tiles", "AutoLayer"] = Field(alias="__type")
+    width: Count = Field(alias="__cWid")
+    height: Count = Field(alias="__cHei")
+    side: Side = Field(alias="__gridSize")
+    opacity: Share = Field(alias="__opacity")
+    tileset: int | None = Field(None, alias="__tilesetDefUid")
+    layer_def_uid: int
+    visible: bool = True
+    px_offset_x: Number = 0
+    px_offset_y: Number = 0
+    optional_rules: list[int] = []
+    int_grid_csv: list[Count]
+    grid_tiles: list[GridTile]
+    entity_instances: list[Any]
+
+    @property
+    def is_drawn(self) -> bool:
+        return any(self.int_grid_csv) if self.kind == "IntGrid" else self.kind == "Tiles" and bool(self.grid_tiles)
+
+
+class LevelField(Part):
+    def_uid: int
+    value: Any = Field(None, alias="__value")
+
+
+class Level(Part):
+    identifier: str
+    uid: Count
+    world_x: Number
+    px_wid: Count
+    background: str = Field(alias="__bgColor", pattern="^#[0-9a-fA-F]{6}$")
+    bg_rel_path: str | None = None
+    external_rel_path: str | None = None
+    field_instances: list[LevelField]
+    layer_instances: list[Layer] | None = None
+
+
+class World(Part):
+    world_layout: str | None = None
+    world_grid_width: Count | None = None
+    world_grid_height: Count | None = None
+    levels: list[Level]
+
+
+class Definitions(Part):
+    layers: list[LayerDef]
+    tilesets: list[Tileset]
+
+
+class Root(World):
+    next_uid: Count
+    external_levels: bool
+    defs: Definitions
+    worlds: list[World] = []
