@@ -4,7 +4,7 @@ import re
 import tomllib
 from pathlib import Path
 
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageOps
 
 import waveloom
 
@@ -14,14 +14,17 @@ BLOCK = re.compile(
     r"```toml\n(?P<recipe># (?P<example>\w+)\n[^`]*)```\n\n"
     r"(?:!\[.*\]\(pictures/(?P<picture>.*)\)|```text\n(?P<message>[^`]*)```)"
 )
-GALLERY = ("dungeon", "cave", "maze", "village", "islands", "building", "platformer", "blossom")
+GALLERY = ("dungeon", "cave", "maze", "village", "town", "building", "islands", "platformer", "blossom")
+ISOMETRIC = ("town", "building")
 SEED = 1
 FRAME = (320, 220)
 GAP = 6
 
 
-def save(picture: Image.Image, name: str, method: Image.Quantize = Image.Quantize.MAXCOVERAGE) -> None:
-    picture = picture.convert("RGB").quantize(64, method, dither=Image.Dither.NONE)
+def save(
+    picture: Image.Image, name: str, method: Image.Quantize = Image.Quantize.MAXCOVERAGE, colours: int = 64
+) -> None:
+    picture = picture.convert("RGB").quantize(colours, method, dither=Image.Dither.NONE)
     picture.save(PICTURES / name, optimize=True)
 
 
@@ -48,13 +51,15 @@ def disc() -> Image.Image:
 
 
 def gallery() -> Image.Image:
-    """The last two examples are long and low, and share a lower row."""
+    """The last three examples share a lower row."""
     width, height = FRAME
     boxes = [(place % 3 * width, place // 3 * height, width, height) for place in range(6)]
-    boxes += [(0, 2 * height, 2 * width, 120), (2 * width, 2 * height, width, 120)]
+    boxes += [(0, 2 * height, 180, 120), (180, 2 * height, 520, 120), (700, 2 * height, 260, 120)]
     sheet = Image.new("RGBA", (3 * width - GAP, 2 * height + 120 - GAP), "white")
     for name, (x, y, across, down) in zip(GALLERY, boxes, strict=True):
         picture = waveloom.generate(name, seed=SEED).image()
+        if name in ISOMETRIC:
+            picture = ImageOps.pad(picture.crop(picture.getbbox()), (across - GAP, down - GAP), Image.Resampling.BOX)
         sheet.alpha_composite(picture.resize((across - GAP, down - GAP), Image.Resampling.BOX), (x, y))
     return sheet
 
@@ -64,4 +69,4 @@ if __name__ == "__main__":
     save(disc(), "disc.png")
     PAGE.write_text(BLOCK.sub(run, PAGE.read_text("utf-8")), "utf-8")
     save(waveloom.generate("dungeon", seed=SEED).image(), "dungeon.png")
-    save(gallery(), "gallery.png", Image.Quantize.FASTOCTREE)
+    save(gallery(), "gallery.png", Image.Quantize.FASTOCTREE, 256)

@@ -8,7 +8,9 @@ from plain import holds
 from scipy import ndimage
 
 import waveloom
+from waveloom._model.solids import has_solids
 from waveloom._recipe.examples import copy_example, description, examples
+from waveloom._render.blocks import blocks
 
 SEEDS = (1, 2)
 each_example = pytest.mark.parametrize("name", examples())
@@ -65,7 +67,8 @@ def test_seeds_give_different_maps(name):
 def test_every_tile_has_a_look_of_its_own(name):
     tiles = waveloom.load(name).tiles
     assert [tile.name for tile in tiles if tile.art is None] == []
-    assert len({tile.art.tobytes() for tile in tiles}) == len(tiles)
+    looks = blocks(tiles) if has_solids(tiles) else [tile.art for tile in tiles]
+    assert len({look.tobytes() for look in looks}) == len(tiles)
 
 
 @each_example

@@ -17,7 +17,7 @@ from .._grid import Position
 from .._model.check import positions
 from .._model.tiles import Tile, TileGrid, TileMap
 from .._recipe.reading import overridden
-from .._render.picture import picture_size
+from .._render.picture import draw
 from .._render.stamps import stamps
 from .job import Job
 
@@ -89,7 +89,7 @@ class Result:
     def _animation(self, tilemap: TileMap) -> bytes:
         frames = self._job.frames(self._decisions, tilemap.scale)
         if self._job.recipe.repair:  # which is trimmed after the search
-            frames[-1] = self.image(scale=tilemap.scale)
+            frames[-1] = draw(self.grid, stamps(self.tiles), tilemap.scale)
         return image.animation(frames)
 
 
@@ -105,4 +105,4 @@ def check_outputs(job: Job, paths: Sequence[Path]) -> None:
             if path.is_dir():
                 raise BadInput("it is a folder. Give a file's name.")
             if path.suffix.lower() in image.SUFFIXES:
-                picture_size(job.problem.sites.shape, stamps(job.problem.rules.tiles), job.recipe.scale)
+                image.check_picture_size(job.problem.sites.shape, job.problem.rules.tiles, job.recipe.scale)

@@ -1,20 +1,47 @@
-"""A folder of tile images."""
+"""A folder of tile images or 3D models."""
 
 from pathlib import Path
 
 from .._errors import BadInput, within
-from .._model.limits import MAX_TILES
+from .._model.limits import MAX_MAP_CELLS, MAX_TILES
+from .._model.solids import Solid, Voxels
 from .._model.tileset import Declared, TileSet
 from .image import SUFFIXES, read_pixels
+from .meshes import read_mesh
+from .vox import read_voxels
+
+SOLID_SUFFIXES = (".vox", ".glb")
+
+
+class SolidReader:
+    """Reads the models of one tile set. A tiny .vox can span millions of voxels, so they share a limit."""
+
+    def __init__(self) -> None:
+        self.voxels = 0
+
+    def __call__(self, path: Path) -> Solid:
+        solid = read_voxels(path) if path.suffix.lower() == ".vox" else read_mesh(path)
+        self.voxels += solid.colours.size if isinstance(solid, Voxels) else 0
+        if self.voxels > MAX_MAP_CELLS // 8:  # each may have eight variants
+            raise BadInput(f"the tiles span over {MAX_MAP_CELLS // 8:,} voxels in all. Use fewer or smaller ones.")
+        return solid
 
 
 def read_tileset(folder: Path) -> TileSet:
-    """Each image is a tile named after its file. Hidden files, such as a Mac's `._` ones, are not."""
-    paths = [path for path in folder.iterdir() if path.suffix.lower() in SUFFIXES and not path.name.startswith(".")]
+    """Each file is a tile named after it. Hidden files, such as a Mac's `._` ones, are not.
+
+    Pictures beside models are their textures or previews.
+    """
+    files = sorted((path for path in folder.iterdir() if not path.name.startswith(".")), key=lambda path: path.name)
+    models = [path for path in files if path.suffix.lower() in SOLID_SUFFIXES]
+    paths = models or [path for path in files if path.suffix.lower() in SUFFIXES]
     if not 0 < len(paths) <= MAX_TILES:
-        raise BadInput(f"it holds {len(paths):,} images. Put one in it for each tile, up to {MAX_TILES:,}.")
-    tiles = []
-    for path in sorted(paths, key=lambda path: path.name):
+        raise BadInput(f"it holds {len(paths):,} images or models. Put one in it for each tile, up to {MAX_TILES:,}.")
+    tiles, read_solid = [], SolidReader()
+    for path in paths:
         with within(path.name):
-            tiles.append(Declared(path.stem, art={0: read_pixels(path)}))
-    return TileSet(tiles, symmetry=1)
+            if models:
+                tiles.append(Declared(path.stem, source=read_solid(path)))
+            else:
+                tiles.append(Declared(path.stem, art={0: read_pixels(path)}))
+    return TileSet(tiles, dimensions=3) if models else TileSet(tiles, symmetry=1)

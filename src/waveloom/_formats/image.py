@@ -15,8 +15,10 @@ from PIL import Image, ImageOps
 from .._errors import BadInput, within
 from .._model.limits import MAX_PIXELS
 from .._model.names import colour_name
+from .._model.solids import has_solids
 from .._model.tiles import Pixels, Sample, Tile, TileMap
-from .._render.picture import draw
+from .._render.isometric import isometric, isometric_size
+from .._render.picture import draw, picture_size
 from .._render.stamps import stamps
 from .files import checked
 from .format import Format, Reading, one_file
@@ -66,16 +68,16 @@ def read(path: Path, reading: Reading) -> Sample:
 
 def sample_of_pixels(pixels: Pixels) -> Sample:
     colours = np.ascontiguousarray(pixels).view(">u4")[..., 0] * (pixels[..., 3] > 0)
-    return Sample(colours, _colour_tile, is_image=True)
+    return Sample(colours, colour_tile, is_image=True)
 
 
-def _colour_tile(colour: int) -> Tile:
+def colour_tile(colour: int) -> Tile:
     return Tile(colour_name(colour), art=np.array([[list(int(colour).to_bytes(4))]], np.uint8))
 
 
 def _deep_grey_tile(grey: int) -> Tile:
     """Greys that eight bits cannot tell apart get names with sixteen."""
-    tile = _colour_tile((int(grey) >> 8 & 255) * 0x01010100 + 255)
+    tile = colour_tile((int(grey) >> 8 & 255) * 0x01010100 + 255)
     return tile if grey % 257 == 0 else replace(tile, name="#" + f"{grey:04x}" * 3)
 
 
@@ -101,6 +103,8 @@ def with_fewer_colours(samples: Sequence[Sample], colours: int) -> list[Sample]:
 
 def recognise(pixels: Pixels, tiles: Sequence[Tile], scale: int) -> Sample:
     """The tiles that a picture of a map shows. What is none of them is named by its colour, or by a number."""
+    if has_solids(tiles):
+        raise BadInput("a picture hides parts of 3D tiles. Use the map as .json.")
     art = stamps(tiles)
     height, width = art.shape[1] * scale, art.shape[2] * scale
     if pixels.shape[0] % height or pixels.shape[1] % width:
@@ -118,7 +122,7 @@ def recognise(pixels: Pixels, tiles: Sequence[Tile], scale: int) -> Sample:
         if (block := distinct[label].tobytes()) in numbers:
             return tiles[numbers[block]]
         if block == block[:4] * (height * width):
-            return _colour_tile(int.from_bytes(block[:4]))
+            return colour_tile(int.from_bytes(block[:4]))
         return Tile(f"picture {label}", art=np.frombuffer(block, np.uint8).reshape(height, width, 4))
 
     return Sample(which, tile_of)
@@ -154,10 +158,23 @@ class Painter(abc.ABC):
     def paint(self, tilemap: TileMap) -> Image.Image: ...
 
 
+def is_isometric(shape: tuple[int, ...], tiles: Sequence[Tile]) -> bool:
+    return len(shape) == 3 or has_solids(tiles)
+
+
+def check_picture_size(shape: tuple[int, ...], tiles: Sequence[Tile], scale: int) -> None:
+    if is_isometric(shape, tiles):
+        isometric_size(shape, tiles, scale)
+    else:
+        picture_size(shape, stamps(tiles), scale)
+
+
 def picture_of(tilemap: TileMap) -> Image.Image:
     for tile in tilemap.tiles:
         if isinstance(tile._source, Painter):
             return tile._source.paint(tilemap)
+    if is_isometric(tilemap.grid.shape, tilemap.tiles):
+        return isometric(tilemap.grid, tilemap.tiles, tilemap.scale)
     return draw(tilemap.grid, stamps(tilemap.tiles), tilemap.scale)
 
 

@@ -13,6 +13,7 @@ from .._grid import AS_DRAWN, ORIENTATIONS, Orientation, side_names
 from .limits import MAX_TILES
 from .names import colour_name
 from .rules import Joins, Rules
+from .solids import Mesh, Voxels
 from .tiles import Pixels, Tile
 
 # The orientations that leave a tile of each of mxgmn's shapes as it was.
@@ -62,6 +63,12 @@ def edge_sockets(art: Pixels) -> tuple[Socket, ...]:
     return tuple(names(edge) for edge in (colours[:, :1], colours[:, -1:], colours[:1], colours[-1:]))
 
 
+def face_sockets(voxels: Voxels, dimensions: int) -> tuple[Socket, ...]:
+    """The outermost voxels, so that tiles join where their faces match."""
+    faces = [voxels.colours.take([end], axis) for axis in (2, 1, 0)[:dimensions] for end in (0, -1)]
+    return tuple(map(np.vectorize(colour_name), faces))
+
+
 def declare(tileset: TileSet, *, symmetry: int, subset: str | None) -> Rules:
     declared = {tile.name: tile for tile in tileset.tiles}
     chosen = _subset(tileset, subset)
@@ -99,6 +106,16 @@ def with_edge_rules(tileset: TileSet) -> TileSet:
         if alone := [repr(tile.name) for tile in tileset.tiles if not tile.sockets and tile.name not in paired]:
             logging.getLogger("waveloom").warning("No socket or neighbor lets %s into a map.", listing(alone))
         return tileset
+    if meshes := [tile.name for tile in tileset.tiles if isinstance(tile.source, Mesh)]:
+        raise BadInput(f"nothing says what may touch the mesh {meshes[0]!r}. Give the tiles sockets or neighbors.")
+    if bodies := [tile.source for tile in tileset.tiles if isinstance(tile.source, Voxels)]:
+        if len(bodies) < len(tileset.tiles):
+            odd = [tile.name for tile in tileset.tiles if not isinstance(tile.source, Voxels)]
+            raise BadInput(f"{odd[0]!r} has no faces to match. Give it a .vox file, even an empty one.")
+        faces = zip(tileset.tiles, (face_sockets(body, tileset.dimensions) for body in bodies), strict=True)
+        return replace(tileset, tiles=[replace(tile, sockets=sockets) for tile, sockets in faces])
+    if tileset.dimensions == 3:
+        raise BadInput("nothing says what may touch what. Give the tiles .vox art, sockets or neighbors.")
     if bare := [tile.name for tile in tileset.tiles if not tile.art]:
         raise BadInput(f"nothing says what may touch {bare[0]!r}. Give the tiles art, sockets or neighbors.")
     first = tileset.tiles[0]
@@ -151,7 +168,20 @@ def _unchanged_by_shape(shape: str) -> list[Orientation]:
 
 def _looks(tile: Declared, way: Orientation) -> Hashable:
     art = _art(tile, way)
-    return _turned_sockets(tile, way), None if art is None else (art.shape, art.tobytes())
+    return _turned_sockets(tile, way), None if art is None else (art.shape, art.tobytes()), _body(tile, way)
+
+
+def _body(tile: Declared, way: Orientation) -> Hashable:
+    if isinstance(tile.source, Voxels):
+        return way.of_array(tile.source.colours).tobytes()
+    if not isinstance(tile.source, Mesh) or not tile.source.parts:
+        return None
+    points = np.concatenate([part.points for part in tile.source.parts])
+    centred = points - (points.min(axis=0) + points.max(axis=0)) / 2
+    x, y, z = np.rint(centred * 1000 / (abs(centred).max() or 1)).astype(np.int64).T
+    for _ in range(way.turns):
+        x, y = y, -x
+    return np.unique(np.stack([-x if way.mirrored else x, y, z], axis=1), axis=0).tobytes()
 
 
 def _tile(tile: Declared, way: Orientation) -> Tile:

@@ -1,18 +1,26 @@
 """A recipe's `tiles` and `neighbors` as a tile set."""
 
 import itertools
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
 from .._errors import BadInput, listing, unknown, within
 from .._formats.array import sample_of_array
+from .._formats.folder import SOLID_SUFFIXES, SolidReader
 from .._formats.image import read_pixels
 from .._grid import ORIENTATIONS, side_names
+from .._model.solids import Solid, Voxels
 from .._model.tiles import Pixels
 from .._model.tileset import Declared, Pair, Socket, TileSet, check_tile_count
+from .._render.blocks import from_above, voxels_of
 from .schema import Learning, TileEntry
+
+
+def _has_model(entry: TileEntry) -> bool:
+    return isinstance(entry.art, Path) and entry.art.suffix.lower() in SOLID_SUFFIXES
 
 
 def art_of(entry: TileEntry) -> Pixels | None:
@@ -21,6 +29,8 @@ def art_of(entry: TileEntry) -> Pixels | None:
         return colour
     if entry.color is not None:
         raise BadInput("it has both art and color. Keep one.")
+    if _has_model(entry):
+        raise BadInput("only the tiles of a tile set can be 3D models. Give it a color.")
     if not isinstance(entry.art, np.ndarray):
         with within(entry.art):
             return read_pixels(entry.art)
@@ -32,10 +42,12 @@ def art_of(entry: TileEntry) -> Pixels | None:
 def tileset_of(recipe: Learning, base: TileSet | None) -> TileSet:
     """The recipe's own tiles, or its additions to those of a file or folder."""
     sides = set[str]().union(*recipe.neighbors, *(tile.sockets for tile in recipe.tiles.values()))
-    dimensions = base.dimensions if base else 3 if sides & {"back", "front"} else 2
+    models = any(map(_has_model, recipe.tiles.values()))
+    deep = sides & {"back", "front"} or (models and not sides & {"top", "bottom"})
+    dimensions = base.dimensions if base else 3 if deep else 2
     base = base or TileSet([Declared(name) for name in recipe.tiles], dimensions=dimensions)
     check_tile_count(len(base.tiles))
-    tiles = {}
+    tiles, read_solid = {}, SolidReader()
     for tile in base.tiles:
         if tile.name in tiles:
             raise BadInput(f"two tiles are named {tile.name!r}. Rename one.")
@@ -44,12 +56,29 @@ def tileset_of(recipe: Learning, base: TileSet | None) -> TileSet:
         if name not in tiles:
             raise unknown("tile", name, tiles)
         with within(f"tile {name!r}"):
-            tiles[name] = _amended(tiles[name], entry, dimensions)
-    return replace(base, tiles=list(tiles.values()), pairs=[*base.pairs, *_pairs(recipe, dimensions)])
+            if _has_model(entry) and isinstance(entry.art, Path) and entry.color is None:
+                with within(entry.art):
+                    tiles[name] = _amended(replace(tiles[name], source=read_solid(entry.art)), entry, None, dimensions)
+            else:
+                tiles[name] = _amended(tiles[name], entry, art_of(entry), dimensions)
+    return replace(base, tiles=_with_plans(list(tiles.values())), pairs=[*base.pairs, *_pairs(recipe, dimensions)])
 
 
-def _amended(tile: Declared, entry: TileEntry, dimensions: int) -> Declared:
-    art = art_of(entry)
+def _with_plans(tiles: Sequence[Declared]) -> list[Declared]:
+    """A model's flat art is the view from above."""
+    solids = {tile.name: tile.source for tile in tiles if isinstance(tile.source, Solid)}
+    kinds = {
+        name: "x".join(map(str, solid.colours.shape[::-1])) + " voxels" if isinstance(solid, Voxels) else "a mesh"
+        for name, solid in solids.items()
+    }
+    for (first, one), (second, other) in itertools.pairwise(kinds.items()):
+        if one != other:
+            raise BadInput(f"{first!r} is {one}, but {second!r} is {other}. Make all tiles one kind and size.")
+    plans = dict(zip(solids, map(from_above, voxels_of(list(solids.values()))), strict=True))
+    return [replace(tile, art={0: plans[tile.name]}) if tile.name in plans else tile for tile in tiles]
+
+
+def _amended(tile: Declared, entry: TileEntry, art: Pixels | None, dimensions: int) -> Declared:
     ways = [way for way in ORIENTATIONS if (entry.turn or not way.turns) and (entry.mirror or not way.mirrored)]
     return replace(
         tile,

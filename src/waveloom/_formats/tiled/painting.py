@@ -15,12 +15,14 @@ from ..._model.tiles import Pixels, TileMap
 from .layout import HEX, D, H, Layout, Nest, Piece, Pieces, V
 from .schema import Header
 
-_Wide = NDArray[np.int32]
+_Wide = NDArray[np.int64]
 _Places = NDArray[np.int64]
+_WIDEN = 257  # from 8 bits to 16
 
 
 class _Sprite(NamedTuple):
-    pixels: Pixels  # multiplied by their alpha
+    pixels: Pixels  # multiplied by their alpha, but not yet by the opacity
+    opacity: int  # of 255
     x: int  # of its top left corner, from the cell's bottom left corner
     y: int
     solid: NDArray[np.bool_] | bool | None  # where it is opaque, unless some of it is translucent
@@ -114,14 +116,14 @@ def _sprite(piece: Piece, layout: Layout, nest: Nest) -> _Sprite:
         x, y = x - (art.shape[1] - width) / 2, y + (art.shape[0] - height) / 2
     else:
         art = piece.way.of_array(art, y_axis=0)
-    pixels = _premultiplied(art)
+    pixels = _premultiplied(art.astype(np.int64), 8)
     for tint in (look.tintcolor.lstrip("#").rjust(8, "f") for look in nest if look.tintcolor):
         alpha, *colour = bytes.fromhex(tint)
-        pixels = _times(_times(pixels, np.array([*colour, 255], np.int32)), alpha)
-    pixels = _times(pixels, 255 * int(256 * math.prod(look.opacity for look in nest)) >> 8)
-    opaque, clear = pixels[..., 3:] == 255, pixels[..., 3:] == 0
+        pixels = _times(_times(pixels, np.array([*colour, 255]), 8), alpha, 8)
+    opacity = 255 * int(256 * math.prod(look.opacity for look in nest)) >> 8
+    opaque, clear = (pixels[..., 3:] == 255) & (opacity == 255), pixels[..., 3:] == 0
     solid = True if opaque.all() else opaque if (opaque | clear).all() else None
-    return _Sprite(pixels.astype(np.uint8), math.floor(x + 0.5), math.floor(y + 0.5) - len(art), solid)
+    return _Sprite(pixels.astype(np.uint8), opacity, math.floor(x + 0.5), math.floor(y + 0.5) - len(art), solid)
 
 
 def _rotated(art: Pixels, degrees: int) -> Pixels:
@@ -136,16 +138,14 @@ def _rotated(art: Pixels, degrees: int) -> Pixels:
     return np.asarray(padded.rotate(-degrees, Image.Resampling.NEAREST))
 
 
-def _times(values: _Wide, share: _Wide | int) -> _Wide:
-    """By a share of 255."""
+def _times(values: _Wide, share: _Wide | int, bits: int) -> _Wide:
+    """By a share of the highest number that has so many bits."""
     product = values * share
-    return np.asarray(product + (product >> 8) + 128 >> 8, np.int32)
+    return np.asarray((product + (product >> bits) + (1 << bits - 1)) >> bits)
 
 
-def _premultiplied(pixels: Pixels) -> _Wide:
-    wide = pixels.astype(np.int32)
-    wide[..., :3] = _times(wide[..., :3], wide[..., 3:])
-    return wide
+def _premultiplied(pixels: _Wide, bits: int) -> _Wide:
+    return np.dstack([_times(pixels[..., :3], pixels[..., 3:], bits), pixels[..., 3:]])
 
 
 def _blit(canvas: Pixels, sprite: _Sprite, x: int, y: int) -> None:
@@ -156,7 +156,8 @@ def _blit(canvas: Pixels, sprite: _Sprite, x: int, y: int) -> None:
     if sprite.solid is not None:
         np.copyto(target, source, where=sprite.solid if isinstance(sprite.solid, bool) else sprite.solid[window])
         return
-    blend = source + _times(_premultiplied(target), 255 - source[..., 3:].astype(np.int32))
-    inverse = np.float32(255) / np.maximum(blend[..., 3:], 1).astype(np.float32)
-    blend[..., :3] = np.rint(blend[..., :3].astype(np.float32) * inverse)
-    target[...] = blend
+    above = _times(source.astype(np.int64) * _WIDEN, sprite.opacity * _WIDEN, 16)
+    blend = above + _times(_premultiplied(target.astype(np.int64) * _WIDEN, 16), 65535 - above[..., 3:], 16)
+    alpha = blend[..., 3:]
+    target[..., :3] = (blend[..., :3] * 255 + alpha // 2) // np.maximum(alpha, 1)
+    target[..., 3:] = (alpha + _WIDEN // 2) // _WIDEN

@@ -1,0 +1,115 @@
+using System;
+using System.Collections.Generic;
+
+namespace Waveloom
+{
+    /// <summary>An entry of a map's tile list.</summary>
+    public struct MapTile
+    {
+        public string Name;
+
+        /// <summary>0 to 3 are quarter turns anticlockwise; 4 to 7 are those mirrored left to right.</summary>
+        public int Orientation;
+
+        /// <summary>-1 if mirrored. Unity scales before it turns.</summary>
+        public int ScaleX => Orientation < 4 ? 1 : -1;
+
+        /// <summary>Degrees about z, for a sprite. A mirror that comes first reverses the turn.</summary>
+        public int AngleZ => (4 + ScaleX * (Orientation % 4)) % 4 * 90;
+
+        /// <summary>Degrees about y, for a prefab on the ground. Unity's run clockwise when seen from above.</summary>
+        public int AngleY => (360 - AngleZ) % 360;
+    }
+
+    /// <summary>A cell, counted from the bottom left corner of the map as it is drawn.</summary>
+    public struct Cell
+    {
+        /// <summary>A Tilemap's x and y are Column and Row. On the ground, x, y and z are Column, Level and Row.</summary>
+        public int Column, Row, Level;
+        public MapTile Tile;
+    }
+
+    /// <summary>A map that Waveloom saved as JSON. Nothing here needs the engine.</summary>
+    public sealed class Map
+    {
+        const int Version = 1;
+        List<int> size, grid;
+        List<MapTile> tiles;
+
+        Map() { }
+
+        public int Width => size[0];
+        public int Height => size[1];
+        public int Levels => size.Count == 3 ? size[2] : 1;
+        public IReadOnlyList<MapTile> Tiles => tiles;
+
+        /// <exception cref="FormatException">The text is not a map that this package can read.</exception>
+        public static Map Parse(string text)
+        {
+            var json = new Json(text);
+            var map = new Map();
+            string format = null;
+            int version = 0;
+            foreach (string key in json.Keys())
+            {
+                if (key == "format") format = json.String();
+                else if (key == "version") version = json.Count();
+                else if (key == "size") map.size = json.List(json.Count);
+                else if (key == "tiles") map.tiles = json.List(() => ReadTile(json));
+                else if (key == "grid") map.grid = json.List(json.Count);
+                else json.Skip();
+            }
+            json.End();
+            Require(format == "waveloom-map" && version > 0, "is not a Waveloom map");
+            if (version > Version)
+                throw new FormatException($"The map has version {version}, and this package reads {Version}. Upgrade it.");
+            Require(map.size != null && map.tiles != null && map.grid != null, "lacks size, tiles or grid");
+            Require(map.size.Count == 2 || map.size.Count == 3, "needs a size of two or three numbers");
+            Require((double)map.Width * map.Height * map.Levels == map.grid.Count, "needs a grid entry for each cell");
+            Require(map.grid.TrueForAll(tile => tile < map.tiles.Count), "has a grid entry that is no tile");
+            return map;
+        }
+
+        /// <summary>Every cell. The file's y runs down the map and Unity's rows run up it.</summary>
+        public IEnumerable<Cell> Cells()
+        {
+            for (int index = 0; index < grid.Count; index++)
+                yield return new Cell
+                {
+                    Column = index % Width,
+                    Row = Height - 1 - index / Width % Height,
+                    Level = index / Width / Height,
+                    Tile = tiles[grid[index]],
+                };
+        }
+
+        /// <summary>A coroutine that places so many cells in each frame.</summary>
+        public System.Collections.IEnumerator Visit(Action<Cell> place, int cellsPerFrame)
+        {
+            int placed = 0;
+            foreach (Cell cell in Cells())
+            {
+                place(cell);
+                if (++placed % Math.Max(1, cellsPerFrame) == 0 && placed < grid.Count) yield return null;
+            }
+        }
+
+        static MapTile ReadTile(Json json)
+        {
+            var tile = new MapTile();
+            foreach (string key in json.Keys())
+            {
+                if (key == "name") tile.Name = json.String();
+                else if (key == "orientation") tile.Orientation = json.Count();
+                else json.Skip();
+            }
+            Require(tile.Name != null && tile.Orientation < 8, "has a tile without a name or an orientation of 0 to 7");
+            return tile;
+        }
+
+        static void Require(bool holds, string fault)
+        {
+            if (!holds) throw new FormatException($"The file {fault}. Save it again as .json.");
+        }
+    }
+}

@@ -1,0 +1,100 @@
+"""Reads a .glb as one tile's mesh. glTF's y is up and its z runs to the front, so those two are swapped."""
+
+import io
+import json
+import struct
+import warnings
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+import numpy as np
+
+from .._errors import BadInput, listing, within
+from .._model.solids import Material, Mesh, Part
+from .files import checked
+from .image import read_pixels
+
+SWAP = [0, 2, 1]
+_MOST_ITEMS = 1 << 22  # in all of a tile's accessors, and among its placed vertices
+_UNDERSTOOD = {"KHR_texture_transform", "KHR_materials_unlit", "KHR_mesh_quantization"}
+
+
+def read_mesh(path: Path) -> Mesh:
+    try:
+        import trimesh  # noqa: PLC0415 - an extra, and slow to import
+    except ImportError:
+        raise BadInput('reading a mesh needs trimesh. Run pip install ".[mesh]".') from None
+    content = checked(path).read_bytes()
+    if content[:8] != b"glTF\2\0\0\0":
+        raise BadInput("it is not a binary glTF 2 file. Export it from your editor as .glb.")
+    try:
+        beside = _files_beside(path, json.loads(content[20 : 20 + struct.unpack_from("<I", content, 12)[0]]))
+        with warnings.catch_warnings(action="ignore"):
+            scene = trimesh.load(io.BytesIO(content), "glb", resolver=beside, force="scene", process=False)
+            placed = [(scene.geometry[name], way) for way, name in map(scene.graph.get, scene.graph.nodes_geometry)]
+            if sum(len(mesh.vertices) for mesh, _ in placed) > _MOST_ITEMS:
+                raise _too_detailed()
+            return Mesh(tuple(_part(mesh, way) for mesh, way in placed if len(getattr(mesh, "faces", ()))))
+    except BadInput:
+        raise
+    except Exception as error:  # trimesh has no error of its own
+        raise BadInput(f"it is damaged ({error!r:.80}). Export it again from your editor.") from None
+
+
+def _too_detailed() -> BadInput:
+    return BadInput(f"it has over {_MOST_ITEMS:,} vertices and indices. Simplify the mesh.")
+
+
+def _files_beside(path: Path, document: Any) -> dict[str, bytes]:
+    """Also refuses what trimesh would drop in silence, or allocate without a bound."""
+    if strange := sorted(set(document.get("extensionsRequired", ())) - _UNDERSTOOD):
+        raise BadInput(f"it needs {listing(strange)}. Export it without compression or extensions.")
+    if sum(abs(accessor["count"]) for accessor in document.get("accessors", ())) > _MOST_ITEMS:
+        raise _too_detailed()
+    files = {}
+    for kind in "images", "buffers":
+        for entry in document.get(kind, ()):
+            if not (uri := entry.get("uri", "data:")).startswith("data:"):
+                with within(uri):
+                    file = checked(path.parent / unquote(uri))
+                    if kind == "images":
+                        read_pixels(file)
+                    files[uri] = file.read_bytes()
+    return files
+
+
+def _part(mesh: Any, transform: Any) -> Part:
+    linear, visual = transform[:3, :3], mesh.visual
+    points = (np.asarray(mesh.vertices) @ linear.T + transform[:3, 3])[:, SWAP]
+    triangles = np.array(mesh.faces, np.int64)[:, :: -1 if np.linalg.det(linear) < 0 else 1]
+    uv = None if getattr(visual, "uv", None) is None else np.array(visual.uv) * [1, -1] + [0, 1]
+    given = visual.vertex_colors if visual.kind == "vertex" else getattr(visual, "vertex_attributes", {}).get("color")
+    colours = None
+    if given is not None:
+        colours = np.ones((len(points), 4))
+        colours[:, : given.shape[1]] = given / (np.iinfo(given.dtype).max if given.dtype.kind == "u" else 1)
+    numbers = [array for array in (points, uv, colours) if array is not None]
+    if not all(len(array) == len(points) and (abs(array) < 1e9).all() for array in numbers):
+        raise ValueError("a vertex is missing or out of range")
+    if not 0 <= triangles.min() <= triangles.max() < len(points):
+        raise ValueError("a triangle has no vertex")
+    normals = (np.asarray(mesh.vertex_normals) @ np.linalg.pinv(linear))[:, SWAP]
+    lengths = np.linalg.norm(normals, axis=1, keepdims=True)
+    normals = np.where(np.isfinite(lengths) & (lengths > 0), normals / lengths, [0, 0, 1])
+    return Part(points, triangles, normals, colours, uv, _material(getattr(visual, "material", None), uv is not None))
+
+
+def _material(given: Any, mapped: bool) -> Material:
+    if not hasattr(given, "baseColorFactor"):
+        return Material()
+    texture = given.baseColorTexture if mapped else None
+    metallic, roughness = (1.0 if share is None else share for share in (given.metallicFactor, given.roughnessFactor))
+    return Material(
+        Material().colour if given.baseColorFactor is None else tuple((given.baseColorFactor / 255).tolist()),
+        None if texture is None else np.asarray(texture.convert("RGBA")),
+        float(metallic),
+        float(roughness),
+        given.alphaMode or "OPAQUE",
+        bool(given.doubleSided),
+    )
