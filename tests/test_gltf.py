@@ -95,7 +95,7 @@ def test_meshes_are_shared_and_turned_as_their_pictures_are(meshes):
     blocks = [part for part in read_mesh(Path("map.glb")).parts if part.uv is None]
     assert len(blocks) == len(saved["nodes"]) - 1
     for block in blocks:
-        x, y, z = ((block.points.mean(axis=0) + [0, 0, 0.39]) * 12).astype(int)
+        x, y, z = (np.add(block.points.mean(axis=0), [0, 0, 0.39]) * 12).astype(int)
         assert volume[z, y, x] == 0x0000FFFF
 
 

@@ -109,7 +109,8 @@ def test_empty_cells_are_holes(write):
     model = waveloom.load(write("in.tmx", tmx()), n=2)
     write("start.tmx", tmx(layer(np.where(CELLS == 4, 4, 0))))
     found = waveloom.generate(model, size=(4, 4), drawn="start.tmx", seed=1).names
-    assert (found[CELLS == 4] == "land:3").all() and (found != "").all()
+    assert (found[CELLS == 4] == "land:3").all()
+    assert (found != "").all()
 
 
 def test_a_terrain_set_is_a_model(write, cli):
@@ -118,11 +119,13 @@ def test_a_terrain_set_is_a_model(write, cli):
     assert cli("check land.tsx map.tmx").code == 0
     assert np.array_equal(pixels_of("ours.png"), drawn_by_tiled("map.tmx"))
     model = waveloom.load("land.tsx")
-    assert len(model.tiles) == 12 and model.tiles[0].tags == {"sand"}
+    assert len(model.tiles) == 12
+    assert model.tiles[0].tags == {"sand"}
     corners = {"land:0": [[1, 1], [1, 1]], "land:1": [[1, 2], [1, 1]], "land:2": [[1, 2], [1, 2]]}
     seen = np.array([np.rot90(corners[tile.name], tile.orientation) for tile in model.tiles])
     grid = seen[waveloom.generate(model, size=(9, 9), seed=2).grid]
-    assert (grid[:, :-1, :, 1] == grid[:, 1:, :, 0]).all() and (grid[:-1, :, 1] == grid[1:, :, 0]).all()
+    assert (grid[:, :-1, :, 1] == grid[:, 1:, :, 0]).all()
+    assert (grid[:-1, :, 1] == grid[1:, :, 0]).all()
     assert {tile.name for tile in waveloom.load("land.tsx", subset="Road").tiles} == {"land:3"}
 
 
@@ -178,7 +181,9 @@ DAMAGED = {
 @pytest.mark.parametrize("cause", DAMAGED)
 def test_damaged_files_are_refused(write, cli, cause):
     ended = cli(f"generate {write('in.tmx', DAMAGED[cause])} -o map.tmx")
-    assert ended.code == 2 and "in.tmx" in ended.err and cause in " ".join(ended.err.split())
+    assert ended.code == 2
+    assert "in.tmx" in ended.err
+    assert cause in " ".join(ended.err.split())
     assert not Path("map.tmx").exists()
 
 

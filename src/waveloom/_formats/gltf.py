@@ -164,14 +164,14 @@ def _surface(block: Colours, voxel: Floats) -> list[Part]:
             first, last = ((inner > 0) & (inner != beside) for beside in (faces[..., :-2], faces[..., 2:]))
             if sum(map(len, colours)) + np.count_nonzero(first) > _MOST_FACES:
                 raise BadInput(f"a mesh would have over {_MOST_FACES:,} faces. Use a smaller --size, or .vox.")
-            start, end = np.argwhere(first) + [far, 0, 0], np.argwhere(last) + [far, 1, 1]
-            ring = [start, start + [0, 1, 0], end, end - [0, 1, 0]][:: -1 if far else 1]
+            start, end = np.add(np.argwhere(first), [far, 0, 0]), np.add(np.argwhere(last), [far, 1, 1])
+            ring = [start, np.add(start, [0, 1, 0]), end, end - [0, 1, 0]][:: -1 if far else 1]
             points.append(np.stack(ring, axis=1).reshape(-1, 3)[:, back] * voxel)
             normals.append(np.tile(np.eye(3)[axis] * (2 * far - 1), (4 * len(start), 1)))
             colours.append(inner[first])
     if not len(shades := to_linear(channels(np.concatenate(colours)) / 255)):
         return []
-    triangles = (4 * np.arange(len(shades))[:, None] + [0, 1, 2, 0, 2, 3]).reshape(-1, 3)
+    triangles = np.add.outer(4 * np.arange(len(shades)), [0, 1, 2, 0, 2, 3]).reshape(-1, 3)
     return [Part(np.concatenate(points), triangles, np.concatenate(normals), shades.repeat(4, axis=0))]
 
 

@@ -22,7 +22,7 @@ _UNDERSTOOD = {"KHR_texture_transform", "KHR_materials_unlit", "KHR_mesh_quantiz
 
 def read_mesh(path: Path) -> Mesh:
     try:
-        import trimesh  # noqa: PLC0415 - an extra, and slow to import
+        import trimesh
     except ImportError:
         raise BadInput('reading a mesh needs trimesh. Run pip install ".[mesh]".') from None
     content = checked(path).read_bytes()

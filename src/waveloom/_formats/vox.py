@@ -77,7 +77,7 @@ class _Placed(NamedTuple):
     def cells(self, points: Whole | NDArray[np.uint8]) -> Whole:
         """A model turns about the voxel corner at half its size, rounded down."""
         centres = 2 * (points - self.model.size // 2) + 1
-        return centres @ self.turn.T // 2 + self.shift
+        return np.asarray(centres @ self.turn.T // 2 + self.shift)
 
 
 def _default_palette() -> Colours:

@@ -60,7 +60,7 @@ def _stacked(labels: TileGrid, stacks: list[tuple[Piece, ...]], layer: Layer, si
         values, above = np.unique(
             np.reshape(layer.int_grid_csv, (layer.height, layer.width))[:height, :width], return_inverse=True
         )
-        tops = [(Piece(layer.name, value),) if value else () for value in values.tolist()]
+        tops: list[tuple[Piece, ...]] = [(Piece(layer.name, value),) if value else () for value in values.tolist()]
     else:
         cells, above = defaultdict(list), np.zeros(labels.shape, np.intp)
         for tile in layer.grid_tiles:
