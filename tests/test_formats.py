@@ -54,10 +54,10 @@ def test_3d_maps_come_back_as_samples(write, suffix):
     assert names_in(f"map.{suffix}") == result.names.tolist()
 
 
-def test_a_3d_picture_has_its_layers_side_by_side_bottom_first():
+def test_a_picture_of_a_3d_run_has_its_layers_side_by_side_bottom_first():
     layers = np.array(list("#~.")).reshape(3, 1, 1)
-    result = waveloom.generate(layers, model="adjacent", ground=True, size=(2, 1, 3), seed=1)
-    cells = np.asarray(result.image())[::8, ::8]
+    run = waveloom.Run(layers, model="adjacent", ground=True, size=(2, 1, 3), seed=1)
+    cells = np.asarray(run.image())[::8, ::8]
     assert (cells[..., 3] > 0).astype(int).tolist() == [[1, 1, 0, 1, 1], [0] * 5, [1, 1, 0, 0, 0]]
     assert cells[0, 0, 0] < cells[0, 3, 0] < cells[2, 0, 0]  # wall, water and floor, from dark to light
 

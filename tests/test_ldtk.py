@@ -125,9 +125,9 @@ def test_levels_in_worlds_and_files_of_their_own(save, cli):
     save(level, "new/Start.ldtkl")
     stub = level | {"layerInstances": None, "externalRelPath": "new/Start.ldtkl"}
     save(document | {"externalLevels": True, "worlds": [{"worldLayout": "LinearVertical", "levels": [stub]}]})
-    for name in "new", "game":
+    for name, cause in ("new", "would replace"), ("game", "is made from this file"):
         ended = cli(f"generate game.ldtk -n 2 --size 8x8 -o {name}.ldtk")
-        assert (ended.code, "would replace" in ended.err) == (2, True)
+        assert (ended.code, cause in ended.err) == (2, True)
     assert cli("generate game.ldtk -n 2 --size 9x8 -o out/b.ldtk").code == 0
     assert sorted(path.name for path in Path("out/b").iterdir()) == ["Start.ldtkl", "Waveloom_1.ldtkl"]
     assert as_read(Path("out/b.ldtk"), level="Waveloom_1").grid.shape == (8, 9)

@@ -36,7 +36,7 @@ def art(write):
 def copied(source, suffix=".tmx"):
     """A result that is its sample, cell for cell."""
     model = waveloom.load(source, model="adjacent")
-    waveloom.generate(model, size=(5, 4), drawn=source, seed=1).save(f"out/map{suffix}", "ours.png")
+    waveloom.generate(model, size=(5, 4), drawn=source, repair=True, seed=1).save(f"out/map{suffix}", "ours.png")
     theirs = drawn_by_tiled(f"out/map{suffix}")
     assert np.array_equal(theirs, drawn_by_tiled(source))
     return pixels_of("ours.png").astype(int), theirs

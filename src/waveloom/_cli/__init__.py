@@ -148,7 +148,7 @@ class _Once(logging.Filter):
 def main() -> None:
     handler = logging.StreamHandler()
     handler.addFilter(_Once())
-    logging.basicConfig(format="%(message)s", handlers=[handler])
+    logging.getLogger("waveloom").handlers = [handler]
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A redirected map is UTF-8, like a saved one. Unflushed lines would meet a closed pipe too late to be caught.
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace", line_buffering=True)

@@ -54,8 +54,13 @@ class Described(_Part):
     properties: Annotated[list[Property], BeforeValidator(_properties)] = []
 
 
+class _Frame(_Part):
+    tileid: _Count
+
+
 class TileEntry(Described):
     id: _Count
+    animation: tuple[_Frame, ...] = ()
     type: str = ""
     probability: Weight = 1
     terrain: Annotated[list[_Place], Field(min_length=4, max_length=4), BeforeValidator(_corners)] | None = None

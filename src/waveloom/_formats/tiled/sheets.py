@@ -69,6 +69,8 @@ class Sheet:
         return self.entries.get(number) or TileEntry(id=number)
 
     def art(self, number: int) -> Pixels:
+        """An animated tile shows its first frame."""
+        number = next((frame.tileid for frame in self.entry(number).animation), number)
         saved, entry = self.saved, self.entries.get(number)
         if entry and entry.image:
             pixels = self.pictures.get(beside(self.file, entry.image), entry.transparentcolor)[entry.y :, entry.x :]

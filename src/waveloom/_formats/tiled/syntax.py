@@ -20,6 +20,7 @@ _LAYER_TYPES = {"layer": "tilelayer", "group": "group", "objectgroup": "objectgr
 _LISTS = {
     "tilesets": "tileset",
     "tiles": "tile",
+    "animation": "animation/frame",
     "properties": "properties/property",
     "terrains": "terraintypes/terrain",
     "wangsets": "wangsets/wangset",
