@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from ._api.result import Result as Result
     from ._api.run import Run as Run
     from ._api.run import generate as generate
+    from ._api.world import World as World
     from ._constraints.custom import Constraint as Constraint
     from ._constraints.custom import Wave as Wave
     from ._errors import BadInput as BadInput
@@ -32,6 +33,7 @@ _HOMES = {
     "._api.model": ["Model", "load"],
     "._api.result": ["Result"],
     "._api.run": ["Run", "generate"],
+    "._api.world": ["World"],
     "._constraints.custom": ["Constraint", "Wave"],
     "._errors": ["BadInput", "WaveloomError"],
     "._model.check": ["Violation"],

@@ -26,6 +26,17 @@ def within(place: object) -> Iterator[None]:
         raise BadInput(f"{place}: {error.strerror or error}. Check the path and its permissions.") from None
 
 
+@contextlib.contextmanager
+def extra(name: str, feature: str) -> Iterator[None]:
+    """Around the import of an optional package."""
+    try:
+        yield
+    except ImportError as error:
+        raise BadInput(
+            f"{feature} needs the package {error.name}. Install it with: pip install 'waveloom[{name}]'"
+        ) from None
+
+
 def listing(items: Sequence[object], most: int = 6, last: str = "and") -> str:
     """'a, b and c', or 'a, b and 7 more'."""
     words = [str(item) for item in items[:most]] + [f"{len(items) - most} more"] * (len(items) > most)

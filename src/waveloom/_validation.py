@@ -30,7 +30,7 @@ def numbers(given: Any) -> Any:
     return given.split(",") if isinstance(given, str) else given
 
 
-def _file_or_array(given: Any, info: ValidationInfo) -> Any:
+def file_or_array(given: Any, info: ValidationInfo) -> Any:
     if isinstance(given, np.ndarray):
         return given
     if not isinstance(given, str | os.PathLike) or "\0" in str(given):
@@ -39,7 +39,7 @@ def _file_or_array(given: Any, info: ValidationInfo) -> Any:
     return info.context / given
 
 
-FileOrArray = Annotated[Any, PlainValidator(_file_or_array, json_schema_input_type=str)]
+FileOrArray = Annotated[Any, PlainValidator(file_or_array, json_schema_input_type=str)]
 Names = Annotated[tuple[str, ...], BeforeValidator(one_or_many)]
 Weight = Annotated[float, Field(ge=0, le=1e12)]
 

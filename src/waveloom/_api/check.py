@@ -1,5 +1,6 @@
 """Judging any map."""
 
+import logging
 import os
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from .._formats.format import Reading
 from .._grid import Grid
 from .._model.check import Violation
 from .._recipe.drawing import board_of, read_drawing
+from .coarse import zoning_of
 from .model import File, Model, Source, configured
 
 
@@ -35,5 +37,12 @@ def check(model: Model | Source, map: File, /, **options: Any) -> list[Violation
         if min(grid.shape) < rules.n and not recipe.periodic:
             raise BadInput(f"the map is too small for a window {rules.n} wide. Use a smaller -n.")
     board = board_of(recipe, rules, Grid.of_size(grid.shape[::-1], recipe.periodic, rules.stagger), drawing)
-    brief = Brief(board.rules, board.sites, board.canvas, recipe.constraints, origin=model._origin)
+    zoning = None
+    if recipe.zones and recipe.seed is None:
+        logging.getLogger("waveloom").warning("The zones depend on the seed, so they are not checked. Give --seed.")
+    elif recipe.zones and recipe.seed is not None:
+        from .run import make_coarse  # which loads the solver
+
+        zoning = zoning_of(model, board, recipe.seed, make_coarse)
+    brief = Brief(board.rules, board.sites, board.canvas, recipe.constraints, origin=model._origin, zoning=zoning)
     return list(brief.violations(np.where(grid < len(rules.tiles), grid, -1)))

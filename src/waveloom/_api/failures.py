@@ -1,8 +1,10 @@
 """The two ways in which a search can end without a map."""
 
+import contextlib
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING, Self
 
 from PIL import Image
 
@@ -10,6 +12,9 @@ from .._errors import WaveloomError, within
 from .._formats import for_suffix, image
 from .._formats.files import write_all
 from .._grid import Position
+
+if TYPE_CHECKING:  # it would load Numba
+    from .._solve.explain import Explanation
 
 
 class NoMap(WaveloomError):
@@ -22,6 +27,13 @@ class NoMap(WaveloomError):
     seed: int
     seconds: float
     _draw: Callable[[], Image.Image]
+
+    @classmethod
+    def _of(cls, why: "Explanation", seed: int, seconds: float, draw: Callable[[], Image.Image]) -> Self:
+        failure = cls(why.message)
+        failure.position, failure.neighbours, failure.constraints = why.position, why.neighbours, why.constraints
+        failure.seed, failure.seconds, failure._draw = seed, seconds, draw
+        return failure
 
     def image(self) -> Image.Image:
         """The half-decided map, with the spot marked."""
@@ -43,3 +55,12 @@ class Impossible(NoMap):
 
 class GaveUp(NoMap):
     """The budget or the time ran out. A map may still exist."""
+
+
+@contextlib.contextmanager
+def in_coarse_map() -> Iterator[None]:
+    try:
+        yield
+    except NoMap as failure:
+        failure.args = (f"The coarse map failed. {failure}",)
+        raise

@@ -10,14 +10,17 @@ from .._errors import BadInput, within
 from .._formats.image import greys
 from .._grid import Grid, Position
 from .._model.limits import MAX_PIXELS
+from .._model.rules import Rules
 from .._recipe.drawing import board_of, read_drawing
+from .._recipe.schema import Settings
 from .._render.picture import blend, draw, mark, picture_size
 from .._render.stamps import stamps
 from .._solve.problem import check_size, problem_of
 from .._solve.search import Search
-from .._solve.snapshot import snapshot
+from .._solve.snapshot import Snapshot, snapshot
 from .._solve.strategy import Strategy
-from .model import Model
+from .coarse import MakeCoarse, zoning_of
+from .model import Model, Sketch
 
 _MOST_FRAMES = 80
 _READABLE = 512  # pixels; a picture that explains a failure is enlarged to about this
@@ -28,15 +31,27 @@ def drawn_seed() -> int:
     return secrets.randbelow(10**9)
 
 
+def usual_size(model: Model) -> tuple[int, ...]:
+    rules = model._rules
+    size = (16, 16, 8) if rules.dimensions == 3 else (48, 48) if rules.learnt else (24, 24)
+    if isinstance(model._coarse, Sketch):
+        return (*(length * model._recipe.zoom for length in model._coarse.grid.shape[::-1]), *size[2:])
+    return size
+
+
+def strategy_of(recipe: Settings) -> Strategy:
+    return Strategy(*(getattr(recipe, key) for key in Strategy._fields))
+
+
 class Job:
     """Enough to make the same search again."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, make_coarse: MakeCoarse | None = None) -> None:
+        """Without `make_coarse`, it is only for checking the settings."""
         self.recipe, rules = model._recipe, model._rules
         self.seed = drawn_seed() if self.recipe.seed is None else self.recipe.seed
         rules, self.drawing = read_drawing(self.recipe, rules)
-        usual = (16, 16, 8) if rules.dimensions == 3 else (48, 48) if rules.learnt else (24, 24)
-        size = self.recipe.size or (usual if self.drawing is None else self.drawing.shape[::-1])
+        size = self.recipe.size or (usual_size(model) if self.drawing is None else self.drawing.shape[::-1])
         sites = Grid.of_size(size, self.recipe.periodic, rules.stagger)
         check_size(rules, sites)
         board = board_of(self.recipe, rules, sites, self.drawing)
@@ -46,11 +61,11 @@ class Job:
                 "--repair or a larger --size. In a mask, the light part is the map."
             )
         preferences = tuple(_with_image_read(preference, sites) for preference in self.recipe.preferences)
-        self.problem = problem_of(board, self.recipe.constraints, preferences, model._origin)
+        zoning = make_coarse and zoning_of(model, board, self.seed, make_coarse)
+        self.problem = problem_of(board, self.recipe.constraints, preferences, model._origin, zoning)
 
     def search(self) -> Search:
-        strategy = Strategy(*(getattr(self.recipe, key) for key in Strategy._fields))
-        return Search(self.problem, strategy, self.seed, self.recipe.timeout)
+        return Search(self.problem, strategy_of(self.recipe), self.seed, self.recipe.timeout)
 
     def frames(self, decisions: int, scale: int) -> list[Image.Image]:
         """Replays the search. All frames together stay within the limit for one picture."""
@@ -60,7 +75,7 @@ class Job:
         search.timeout = None
         for frame in range(count + 1):
             search.advance(decisions * frame // count - int(search.state.progress.decisions))
-            frames.append(picture(search, scale))
+            frames.append(picture(self.problem.rules, snapshot(search), scale))
         return frames
 
 
@@ -71,17 +86,15 @@ def _with_image_read(preference: Preference, sites: Grid) -> Preference:
         return preference.model_copy(update={"image": greys(preference.image, sites.shape)})
 
 
-def picture(search: Search, scale: int) -> Image.Image:
-    art = stamps(search.problem.rules.tiles)
-    picture_size(search.problem.sites.shape, art, scale)
-    state = snapshot(search)
+def picture(rules: Rules, state: Snapshot, scale: int) -> Image.Image:
+    art = stamps(rules.tiles)
+    picture_size(state.grid.shape, art, scale)
     return draw(state.grid, blend(state.odds, art), scale)
 
 
-def marked_picture(search: Search, scale: int, position: Position | None) -> Image.Image:
-    problem = search.problem
-    side = max(picture_size(problem.sites.shape, stamps(problem.rules.tiles), 1))
-    marked = picture(search, max(scale, _READABLE // side))
+def marked_picture(rules: Rules, state: Snapshot, scale: int, position: Position | None) -> Image.Image:
+    side = max(picture_size(state.grid.shape, stamps(rules.tiles), 1))
+    marked = picture(rules, state, max(scale, _READABLE // side))
     if position:
-        mark(marked, problem.sites.shape, position, problem.rules.n)
+        mark(marked, state.grid.shape, position, rules.n)
     return marked

@@ -2,13 +2,16 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
 from .._errors import BadInput, within
+from .._formats import read_source
+from .._model.limits import MAX_DEPTH
 from .._model.rules import Rules
-from .._model.tiles import Tile
+from .._model.tiles import Sample, Tile, TileGrid, number_tiles
 from .._recipe.modelling import rules_of
 from .._recipe.reading import overridden, read_recipe, recipe_path
 from .._recipe.schema import Learning, Recipe
@@ -17,11 +20,18 @@ File = str | os.PathLike[str] | NDArray[Any]
 Source = File | Sequence[File]
 
 
+class Sketch(NamedTuple):
+    """A coarse map that was drawn."""
+
+    tiles: tuple[Tile, ...]
+    grid: TileGrid
+
+
 class Model:
     """The rules, learnt or declared, and the settings that came with them. `load` makes one."""
 
-    def __init__(self, _rules: Rules, _recipe: Recipe, _origin: object) -> None:
-        self._rules, self._recipe, self._origin = _rules, _recipe, _origin
+    def __init__(self, _rules: Rules, _recipe: Recipe, _origin: object, _coarse: "Model | Sketch | None") -> None:
+        self._rules, self._recipe, self._origin, self._coarse = _rules, _recipe, _origin, _coarse
 
     @property
     def tiles(self) -> tuple[Tile, ...]:
@@ -47,8 +57,31 @@ def load(source: Source | None = None, **options: Any) -> Model:
         recipe = overridden(read_recipe(path), options)
     else:
         recipe = overridden(Recipe(), {**options, "source": source})
-    with within(path or ""):
-        return Model(rules_of(recipe), recipe, path or "")
+    return model_of(recipe, path or "")
+
+
+def model_of(recipe: Recipe, origin: object, depth: int = 0) -> Model:
+    with within(origin):
+        rules = rules_of(recipe)
+        with within("coarse"):
+            return Model(rules, recipe, origin, None if recipe.coarse is None else _coarse(recipe.coarse, depth + 1))
+
+
+def _coarse(given: Recipe | Path | NDArray[Any], depth: int) -> Model | Sketch:
+    if depth > MAX_DEPTH:
+        raise BadInput(f"there are over {MAX_DEPTH} levels. Check that no recipe is its own coarse map.")
+    if isinstance(given, Recipe):
+        coarse: Model | Sketch = model_of(given, "coarse", depth)
+    elif isinstance(given, Path) and given.suffix.lower() == ".toml":
+        coarse = model_of(read_recipe(given), given, depth)
+    elif isinstance(drawn := read_source(given), Sample):
+        tiles, [grid] = number_tiles([drawn])
+        coarse = Sketch(tiles, grid)
+    else:
+        raise BadInput("it is a tile set. Give a drawn map, or a recipe that has the tile set as its source.")
+    if (coarse._rules.dimensions if isinstance(coarse, Model) else coarse.grid.ndim) != 2:
+        raise BadInput("it is 3D. Give a 2D plan; its zones reach from the ground to the sky.")
+    return coarse
 
 
 def configured(model: Model | Source, options: Mapping[str, Any]) -> Model:
@@ -57,4 +90,4 @@ def configured(model: Model | Source, options: Mapping[str, Any]) -> Model:
         return load(model, **options)
     for key in sorted(options.keys() & Learning.model_fields):
         raise BadInput(f"{key} changes the model itself. Give it to `load`.")
-    return Model(model._rules, overridden(model._recipe, options), model._origin)
+    return Model(model._rules, overridden(model._recipe, options), model._origin, model._coarse)

@@ -1,24 +1,26 @@
 """A finished map."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
+from pydantic import BaseModel
 
 from .._constraints.board import FREE
 from .._errors import BadInput, within
 from .._formats import WRITERS, for_suffix, image, text
 from .._formats.files import write_all
 from .._formats.format import one_file
-from .._grid import Position
+from .._grid import Grid, Position
 from .._model.check import positions
 from .._model.tiles import Tile, TileGrid, TileMap
-from .._recipe.reading import overridden
+from .._recipe.schema import Recipe, Settings
 from .._render.picture import draw
 from .._render.stamps import stamps
+from .._validation import validated
 from .job import Job
 
 _ANIMATION = ".gif"
@@ -34,9 +36,9 @@ class Result:
     seconds: float
     """Spent on solving alone."""
 
-    def __init__(self, _grid: TileGrid, _job: Job, _seconds: float, _decisions: int) -> None:
-        self.grid, self.tiles, self.seed, self.seconds = _grid, _job.problem.rules.tiles, _job.seed, _seconds
-        self._job, self._decisions = _job, _decisions
+    def __init__(self, _map: TileMap, _seconds: float, _job: Job | None = None, _decisions: int = 0) -> None:
+        self.grid, self.tiles, self.seed, self.seconds = _map.grid, _map.tiles, _map.seed, _seconds
+        self._map, self._job, self._decisions = _map, _job, _decisions
 
     @property
     def names(self) -> NDArray[np.str_]:
@@ -46,7 +48,7 @@ class Result:
     @property
     def changes(self) -> list[Position]:
         """Where a repair replaced a drawn tile."""
-        canvas = self._job.problem.canvas
+        canvas = self._job and self._job.problem.canvas
         if not canvas or canvas.guide is None:
             return []
         return list(positions((canvas.guide != FREE) & (canvas.guide != self.grid) & canvas.inside))
@@ -72,31 +74,27 @@ class Result:
         return text.write(self._tilemap()).decode().removesuffix("\n")
 
     def __repr__(self) -> str:
-        return f"<Result {self._job.problem.sites}, seed {self.seed}>"
+        return f"<Result {Grid(self.grid.shape, ())}, seed {self.seed}>"
 
     def _repr_png_(self) -> bytes:
         return image.png(self.image())
 
     def _tilemap(self, scale: int | None = None) -> TileMap:
-        return TileMap(
-            self.tiles,
-            self.grid,
-            self.seed,
-            overridden(self._job.recipe, {"scale": scale}).scale,
-            self._job.problem.sites.stagger,
-        )
+        scale = self._map.scale if scale is None else validated(Settings, {"scale": scale}).scale
+        return self._map._replace(grid=self.grid, scale=scale)
 
     def _animation(self, tilemap: TileMap) -> bytes:
+        if not self._job:
+            raise BadInput("a world is not made in one search, so it has no animation. Save it as .png.")
         frames = self._job.frames(self._decisions, tilemap.scale)
         if self._job.recipe.repair:  # which is trimmed after the search
             frames[-1] = draw(self.grid, stamps(self.tiles), tilemap.scale)
         return image.animation(frames)
 
 
-def check_outputs(job: Job, paths: Sequence[Path]) -> None:
+def check_outputs(recipe: Recipe, shape: tuple[int, ...], tiles: Sequence[Tile], paths: Sequence[Path]) -> None:
     """Refuses, before any solving, what could not be saved after it or would replace an input."""
-    files = [*job.recipe.source, job.recipe.drawn, job.recipe.mask, *(tile.art for tile in job.recipe.tiles.values())]
-    inputs = {file.resolve() for file in files if isinstance(file, Path)}
+    inputs = {file.resolve() for file in _files(recipe)}
     for path in paths:
         with within(path):
             for_suffix(path, dict.fromkeys([*WRITERS, _ANIMATION]))
@@ -105,4 +103,13 @@ def check_outputs(job: Job, paths: Sequence[Path]) -> None:
             if path.is_dir():
                 raise BadInput("it is a folder. Give a file's name.")
             if path.suffix.lower() in image.SUFFIXES:
-                image.check_picture_size(job.problem.sites.shape, job.problem.rules.tiles, job.recipe.scale)
+                image.check_picture_size(shape, tiles, recipe.scale)
+
+
+def _files(value: object) -> Iterator[Path]:
+    """That a recipe names, at any depth."""
+    if isinstance(value, Path):
+        yield value
+    elif isinstance(value, BaseModel | dict | tuple):
+        for part in value if isinstance(value, tuple) else dict(value).values():
+            yield from _files(part)

@@ -8,11 +8,12 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from .._errors import BadInput
+from .._model.tiles import TileGrid, TileMap
 from .._solve.explain import explain
 from .._solve.search import Status
 from .._solve.snapshot import snapshot
 from .._solve.trim import trimmed
-from .failures import GaveUp, Impossible, NoMap
+from .failures import GaveUp, Impossible, NoMap, in_coarse_map
 from .job import Job, marked_picture, picture
 from .model import Model, Source, configured
 from .result import Result
@@ -22,7 +23,7 @@ class Run:
     """One search for a map, which can be stepped and looked into. Takes what `generate` takes."""
 
     def __init__(self, model: Model | Source, /, **options: Any) -> None:
-        self._job = Job(configured(model, options))
+        self._job = Job(configured(model, options), make_coarse)
         self._search = self._job.search()
 
     @property
@@ -60,7 +61,7 @@ class Run:
     def image(self) -> Image.Image:
         """The map so far. An undecided cell shows a blend of its options."""
         self.step(0)
-        return picture(self._search, self._job.recipe.scale)
+        return picture(self._job.problem.rules, snapshot(self._search), self._job.recipe.scale)
 
     def finish(self, progress: Callable[[float], object] | None = None) -> Result:
         """Runs to the end, calling `progress` now and then. Raises `Impossible` or `GaveUp` if there is no map."""
@@ -71,16 +72,24 @@ class Run:
         grid = trimmed(search, progress)
         for violation in search.problem.violations(grid):
             raise AssertionError(f"Waveloom made a wrong map, which is a fault in Waveloom: {violation}")
-        return Result(grid, self._job, search.seconds, int(search.state.progress.decisions))
+        rules = search.problem.rules
+        tilemap = TileMap(rules.tiles, grid, self.seed, self._job.recipe.scale, rules.stagger)
+        return Result(tilemap, search.seconds, self._job, int(search.state.progress.decisions))
 
     def _failure(self, progress: Callable[[float], object] | None) -> NoMap:
         search, scale = self._search, self._job.recipe.scale
         why = explain(search, progress)
-        failure = (Impossible if search.status == "impossible" else GaveUp)(why.message)
-        failure.position, failure.neighbours, failure.constraints = why.position, why.neighbours, why.constraints
-        failure.seed, failure.seconds = self.seed, search.seconds
-        failure._draw = lambda: marked_picture(search, scale, why.position)
-        return failure
+        return (Impossible if search.status == "impossible" else GaveUp)._of(
+            why,
+            self.seed,
+            search.seconds,
+            lambda: marked_picture(search.problem.rules, snapshot(search), scale, why.position),
+        )
+
+
+def make_coarse(model: Model, size: tuple[int, ...], seed: int) -> TileGrid:
+    with in_coarse_map():
+        return generate(model, size=size, seed=seed).grid
 
 
 def generate(model: Model | Source, /, **options: Any) -> Result:

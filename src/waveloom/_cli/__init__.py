@@ -59,6 +59,10 @@ def generate(
     offset: options.Offset = None,
     repair: options.Repair = None,
     mask: options.Mask = None,
+    coarse: options.Coarse = None,
+    zoom: options.Zoom = None,
+    blend: options.Blend = None,
+    warp: options.Warp = None,
     order: options.Order = None,
     noise: options.Noise = None,
     rarity: options.Rarity = None,
@@ -80,6 +84,7 @@ def check(
     map: Annotated[Path, typer.Argument(help="The map to judge.", show_default=False)],
     json: options.Json = False,
     periodic: options.Periodic = None,
+    seed: Annotated[int | None, typer.Option(help="The map's, if the recipe has zones.")] = None,
     scale: options.Scale = None,
     model: options.Model = None,
     n: options.N = None,
@@ -95,11 +100,61 @@ def check(
     reroll: options.Reroll = None,
     offset: options.Offset = None,
     mask: options.Mask = None,
+    coarse: options.Coarse = None,
+    zoom: options.Zoom = None,
+    blend: options.Blend = None,
+    warp: options.Warp = None,
 ) -> None:
     """Judge a map against a model, and list each violation with its position."""
     from .check import check_map
 
     raise typer.Exit(check_map(source, _recipe_keys(context, "map"), map, json))
+
+
+@app.command()
+def world(
+    context: typer.Context,
+    source: options.Source,
+    region: Annotated[
+        str | None, typer.Option(metavar="X,Y,W,H", help="The part to make. Of a store, all of it unless given.")
+    ] = None,
+    out: Annotated[
+        list[Path] | None,
+        typer.Option(
+            "-o", "--out", help="A .zarr store, which may be huge and resumes, or any map format; may repeat."
+        ),
+    ] = None,
+    json: options.Json = False,
+    workers: options.Workers = None,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Work on this Dask cluster.")] = None,
+    seed: options.Seed = None,
+    scale: options.Scale = None,
+    chunk: options.Chunk = None,
+    height: options.Height = None,
+    model: options.Model = None,
+    n: options.N = None,
+    symmetry: options.Symmetry = None,
+    periodic_input: options.PeriodicInput = None,
+    ground: options.Ground = None,
+    layers: options.Layers = None,
+    level: options.Level = None,
+    subset: options.Subset = None,
+    colors: options.Colors = None,
+    coarse: options.Coarse = None,
+    zoom: options.Zoom = None,
+    blend: options.Blend = None,
+    warp: options.Warp = None,
+    order: options.Order = None,
+    noise: options.Noise = None,
+    rarity: options.Rarity = None,
+    recovery: options.Recovery = None,
+    budget: options.Budget = None,
+    timeout: options.Timeout = None,
+) -> None:
+    """Cut a region from an endless world, or from a .zarr store of one."""
+    from .world import cut_region
+
+    raise typer.Exit(cut_region(source, _recipe_keys(context, "region", "out"), region, out or [], json))
 
 
 @app.command()

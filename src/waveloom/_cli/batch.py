@@ -32,7 +32,7 @@ def run_jobs(
         try:
             with within(f"{path}: job {number}"):
                 model = load(job.source(path.parent), **job.options(), timeout=timeout)
-                check_outputs(Job(model), [folder / f"{name}.png"])
+                check_outputs(model._recipe, Job(model).problem.sites.shape, model.tiles, [folder / f"{name}.png"])
         except BadInput as error:
             print(f"error: {error}", file=sys.stderr)
             code = BAD_INPUT
@@ -54,10 +54,12 @@ def _shoot(job: ListedJob, model: Model, seed: int, stem: Path, report: Report) 
         try:
             result = run.finish(report)
         except NoMap as failure:
-            return Outcome.of_failure(failure, model, f"{stem.name}: ")
+            return Outcome.of_failure(failure, model.patterns, f"{stem.name}: ")
         status, picture = "solved", result.image()
         if job.text_output:
             files[Path(f"{stem}.txt")] = text_output(result._tilemap())
     files[Path(f"{stem}.png")] = png(picture)
     write_all(files)
-    return Outcome.of(status, model, seed, run._search.seconds, f"Wrote {stem}.png.", files=list(map(str, files)))
+    return Outcome.of(
+        status, model.patterns, seed, run._search.seconds, f"Wrote {stem}.png.", files=list(map(str, files))
+    )

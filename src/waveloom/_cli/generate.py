@@ -37,7 +37,8 @@ def generate_maps(
     if explain and Path(explain).suffix.lower() != ".png":
         raise BadInput(f"{explain}: an explanation is a picture. Give a .png.")
     seeds = range(job.seed, job.seed + count)
-    check_outputs(job, [_named(name, seed) for name in names for seed in seeds[:1024]])
+    paths = [_named(name, seed) for name in names for seed in seeds[:1024]]
+    check_outputs(job.recipe, job.problem.sites.shape, job.problem.rules.tiles, paths)
     tasks = (functools.partial(_make, model, seed, outs, explain) for seed in seeds)
     return run_tasks(tasks, count, as_json, workers)
 
@@ -52,25 +53,29 @@ def _make(model: Model, seed: int, outs: Sequence[str], explain: str | None, rep
     except NoMap as failure:
         if explain:
             failure.save(_named(explain, seed))
-        return Outcome.of_failure(failure, model)
+        return Outcome.of_failure(failure, model.patterns)
     paths = [_named(out, seed) for out in outs]
     result.save(*paths)
     wrote = f"Wrote {listing(paths)}" if paths else "Solved"
     message = f"{wrote} (seed {seed}, {model.patterns:,} patterns, {result.seconds * 1000:,.0f} ms)."
-    as_text = any(path.suffix.lower() == ".txt" for path in paths) or not (paths or sys.stdout.isatty())
-    if as_text and (meanings := legend(result.tiles, np.unique(result.grid).tolist())):
-        message += f"\nIn the text, {meanings}."
-    outcome = Outcome.of("solved", model, seed, result.seconds, message, files=list(map(str, paths)))
+    message += text_legend(result, paths)
+    outcome = Outcome.of("solved", model.patterns, seed, result.seconds, message, files=list(map(str, paths)))
     if model._recipe.repair:
         changes = result.changes
         outcome.record["changes"] = changes
         places = [f"{position} to {str(result.tiles[result.grid[position[::-1]]])!r}" for position in changes]
         summary = f"Changed {listing(places, _MOST_LISTED)}." if changes else "Nothing had to change."
         outcome = outcome._replace(message=f"{message}\n{summary}")
-    return outcome if paths else outcome._replace(show=functools.partial(_show, result))
+    return outcome if paths else outcome._replace(show=functools.partial(show, result))
 
 
-def _show(result: Result) -> None:
+def text_legend(result: Result, paths: Sequence[Path]) -> str:
+    as_text = any(path.suffix.lower() == ".txt" for path in paths) or not (paths or sys.stdout.isatty())
+    meanings = as_text and legend(result.tiles, np.unique(result.grid).tolist())
+    return f"\nIn the text, {meanings}." if meanings else ""
+
+
+def show(result: Result) -> None:
     from rich.console import Console
     from rich.segment import Segments
 

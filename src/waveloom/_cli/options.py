@@ -47,6 +47,16 @@ Offset = Annotated[
 Repair = Annotated[bool | None, _flag("Your map", help="Change a little of it, so that it obeys the recipe.")]
 Mask = Annotated[str | None, _flag("Your map", metavar="FILE", help="A picture whose light part is the map's shape.")]
 
+Coarse = Annotated[
+    str | None, _flag("Zones", metavar="FILE", help="A drawn map or a recipe, whose tiles choose the recipe's zones.")
+]
+Zoom = Annotated[int | None, _flag("Zones", help="Cells along the side of each coarse cell.")]
+Blend = Annotated[int | None, _flag("Zones", help="Cells on each side of a border that are left to transitions.")]
+Warp = Annotated[float | None, _flag("Zones", help="How far borders wander, in coarse cells; 0 keeps them straight.")]
+
+Chunk = Annotated[int | None, _flag("World", help="The side of the squares that it is made in.")]
+Height = Annotated[int | None, _flag("World", help="Of a 3D world, or of a 2D one that is endless only sideways.")]
+
 Order = Annotated[
     str | None, _flag("Search", metavar="auto|entropy|fewest|scanline", help="Which cell is decided next.")
 ]

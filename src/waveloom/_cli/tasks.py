@@ -11,7 +11,6 @@ from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from typing import Any, NamedTuple
 
 from .._api.failures import Impossible, NoMap
-from .._api.model import Model
 from .exits import GAVE_UP, IMPOSSIBLE, INTERRUPTED, SUCCESS
 
 _QUIET_SECONDS = 1.0  # before progress is shown
@@ -26,15 +25,15 @@ class Outcome(NamedTuple):
     show: Callable[[], None] | None = None  # writes to standard output
 
     @classmethod
-    def of(cls, status: str, model: Model, seed: int, seconds: float, message: str, **more: Any) -> "Outcome":
-        record = {"status": status, "seed": seed, "patterns": model.patterns, "seconds": round(seconds, 6)}
+    def of(cls, status: str, patterns: int, seed: int, seconds: float, message: str, **more: Any) -> "Outcome":
+        record = {"status": status, "seed": seed, "patterns": patterns, "seconds": round(seconds, 6)}
         return cls(record | more, message)
 
     @classmethod
-    def of_failure(cls, failure: NoMap, model: Model, label: str = "") -> "Outcome":
+    def of_failure(cls, failure: NoMap, patterns: int, label: str = "") -> "Outcome":
         status = "impossible" if isinstance(failure, Impossible) else "gave_up"
         message = f"{label}{status} (seed {failure.seed}): {failure}"
-        outcome = cls.of(status, model, failure.seed, failure.seconds, message)
+        outcome = cls.of(status, patterns, failure.seed, failure.seconds, message)
         outcome.record.update(message=str(failure), position=failure.position, neighbours=failure.neighbours)
         outcome.record.update(constraints=failure.constraints)
         return outcome

@@ -10,7 +10,7 @@ from pydantic import Field
 
 from .._model.check import Violation
 from .._model.tiles import TileGrid
-from .base import Box, Rule, Tiles, Whole, bounds_text, within_bounds
+from .base import Region, Rule, Tiles, Whole, bounds_text, within_bounds
 from .board import Board
 
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -18,7 +18,7 @@ Share = Annotated[float, Field(ge=0, le=1)]
 
 class Amount(Rule):
     tiles: Tiles
-    region: Box | None = None
+    region: Region | None = None
 
     @abc.abstractmethod
     def bounds(self, sites: int) -> tuple[int, int]:

@@ -5,10 +5,11 @@ import math
 from collections.abc import Iterator
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from .._errors import BadInput
 from .._model.check import Violation
+from .._model.limits import MAX_POSITION
 from .._model.tiles import TileGrid
 from .._validation import Names, Table, numbers
 from .board import Board
@@ -18,8 +19,17 @@ _MOST = 1 << 31
 Tiles = Annotated[Names, Field(min_length=1)]
 Whole = Annotated[int, Field(ge=0, le=_MOST)]
 Length = Annotated[int, Field(ge=1, le=_MOST)]
-Point = Annotated[tuple[Whole, ...], BeforeValidator(numbers), Field(min_length=2, max_length=3)]
-Box = Annotated[tuple[Whole, ...], BeforeValidator(numbers), Field(min_length=4, max_length=6)]
+_Coordinates = Annotated[tuple[Annotated[int, Field(ge=-MAX_POSITION, le=MAX_POSITION)], ...], BeforeValidator(numbers)]
+
+
+def _region(given: tuple[int, ...]) -> tuple[int, ...]:
+    if len(given) not in (4, 6) or min(given[len(given) // 2 :]) < 1:
+        raise BadInput(f"{list(given)} is not a region. Give x, y, w, h or x, y, z, w, h, d, with sizes above 0.")
+    return given
+
+
+Point = Annotated[_Coordinates, Field(min_length=2, max_length=3)]
+Region = Annotated[_Coordinates, AfterValidator(_region)]
 
 
 class Rule(Table):

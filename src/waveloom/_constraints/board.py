@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -10,15 +10,10 @@ from numpy.typing import NDArray
 
 from .._errors import BadInput, index_of, unknown
 from .._grid import Grid
-from .._model.names import composed
 from .._model.rules import Flags, Rules
-from .._model.tiles import Tile, TileGrid
+from .._model.tiles import TileGrid
 
 FREE = -1
-
-
-def _in_full(tile: Tile) -> str:
-    return f"{tile.name} {tile.orientation}"
 
 
 class Canvas(NamedTuple):
@@ -34,6 +29,8 @@ class Board:
     rules: Rules
     sites: Grid
     canvas: Canvas | None = None
+    _: KW_ONLY
+    scope: Flags | None = None  # the sites that a constraint speaks of, if not all that are inside
 
     @functools.cached_property
     def inside(self) -> Flags:
@@ -54,32 +51,11 @@ class Board:
     def neighbours(self) -> NDArray[np.uint32]:
         return self.sites.neighbours()
 
-    @functools.cached_property
-    def _numbers(self) -> dict[str, list[int]]:
-        """The tiles that each word stands for. A tile's own name comes before a tag."""
-        named: dict[str, list[int]] = {}
-        tagged: dict[str, list[int]] = {}
-        for number, tile in enumerate(self.rules.tiles):
-            for name in {tile.name, _in_full(tile)}:
-                named.setdefault(composed(name), []).append(number)
-            for tag in tile.tags:
-                tagged.setdefault(composed(tag), []).append(number)
-        for alias, tile in self.rules.aliases.items():
-            named.setdefault(composed(_in_full(alias)), named[composed(_in_full(tile))])
-        return tagged | named
-
     def tiles(self, names: Sequence[str]) -> Flags:
-        """Which tiles the names mean, with one more entry, always false, for -1 to index."""
-        chosen = np.zeros(len(self.rules.tiles) + 1, bool)
-        for name in map(composed, names):
-            if name not in self._numbers:
-                words = [word for tile in self.rules.tiles for word in (tile.name, *sorted(tile.tags))]
-                raise unknown("tile or tag", name, words)
-            chosen[self._numbers[name]] = True
-        return chosen
+        return self.rules.vocabulary.tiles(names)
 
     def showing_any(self, grid: TileGrid, names: Sequence[str]) -> Flags:
-        return self.tiles(names)[grid] & self.inside
+        return self.tiles(names)[grid] & self.region(None)
 
     def doors(self, sockets: Sequence[str]) -> Flags:
         """[directions, tiles + 1]: the tiles that have one of the sockets on each side."""
@@ -94,7 +70,8 @@ class Board:
         return doors
 
     def region(self, box: Sequence[int] | None) -> Flags:
-        return self.inside if box is None else self.inside & self.sites.box(box)
+        sites = self.inside if self.scope is None else self.scope
+        return sites if box is None else sites & self.sites.box(box)
 
     def axis(self, name: str) -> int:
         """Of the map's arrays."""

@@ -1,14 +1,15 @@
 """All that is asked of one map, and the check of it."""
 
 import contextlib
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import Annotated, Any, TypeVar, get_args
 
 from pydantic import PlainValidator
 
 from .._errors import BadInput, listing, unknown, within
 from .._model.check import Violation, positions, rule_violations
+from .._model.rules import Flags
 from .._model.tiles import TileGrid
 from .._validation import validated
 from .amounts import Count, Density
@@ -20,6 +21,7 @@ from .placing import Border, Forbid, Mirror, Place
 from .preferences import Preference
 from .regions import Connected, Rooms
 from .spacing import MaxRun, Spacing
+from .zones import Zoning
 
 Kind = TypeVar("Kind")
 Constraints = tuple[Rule | Constraint, ...]
@@ -49,6 +51,12 @@ class Brief(Board):
     preferences: tuple[Preference, ...] = ()
     origin: object = ""  # the recipe that they came from
     waived: frozenset[int] = frozenset()  # constraints, while looking for those that clash
+    scopes: Mapping[int, Flags] = field(default_factory=dict)  # of the constraints that have one, in a world's block
+    zoning: Zoning | None = None
+
+    def board_for(self, number: int) -> Board:
+        """As one constraint sees it."""
+        return Board(self.rules, self.sites, self.canvas, scope=self.scopes[number]) if number in self.scopes else self
 
     def each(self, kind: type[Kind]) -> list[tuple[int, Kind]]:
         numbered = enumerate(self.constraints)
@@ -69,7 +77,12 @@ class Brief(Board):
         if self.canvas:
             for position in positions(~self.free & self.inside & (grid != self.canvas.kept)):
                 yield Violation(position, "this is not the tile that was drawn")
+        if self.zoning:
+            yield from self.zoning.violations(self, grid)
         for number, rule in enumerate(self.constraints):
+            if number in self.waived:
+                continue
+            board = self.board_for(number)
             with self.reading(number):
-                found = list(rule.violations(self, grid) if isinstance(rule, Rule) else faults_by(rule, self, grid))
+                found = list(rule.violations(board, grid) if isinstance(rule, Rule) else faults_by(rule, board, grid))
             yield from (Violation(fault.position, f"{fault.message} ({self.title(number)})") for fault in found)

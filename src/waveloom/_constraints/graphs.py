@@ -23,12 +23,15 @@ class Graph(NamedTuple):
         ends = self.firsts.astype(np.int32), self.seconds.astype(np.int32)
         return csr_array((np.arange(1.0, len(self.firsts) + 1), ends), (len(self.members),) * 2)
 
-    def regions(self) -> tuple[Indices, Indices]:
-        """The first site of each, and its area."""
+    def labels(self) -> Indices:
+        """[sites] equal within a region."""
         from scipy.sparse.csgraph import connected_components
 
-        labels = connected_components(self._matrix(), directed=False)[1][self.members]
-        _, firsts, areas = np.unique(labels, return_index=True, return_counts=True)
+        return np.asarray(connected_components(self._matrix(), directed=False)[1])
+
+    def regions(self) -> tuple[Indices, Indices]:
+        """The first site of each, and its area."""
+        _, firsts, areas = np.unique(self.labels()[self.members], return_index=True, return_counts=True)
         return np.flatnonzero(self.members)[firsts], areas
 
     def loops(self) -> Indices:

@@ -13,7 +13,7 @@ from .._model.check import Violation, positions
 from .._model.rules import Flags
 from .._model.tiles import TileGrid
 from .._validation import Names, one_or_many
-from .base import Box, Point, Rule, Tiles
+from .base import Point, Region, Rule, Tiles
 from .board import Board
 
 
@@ -50,7 +50,7 @@ class Border(Pin):
 class Place(Pin):
     kind: Literal["place"]
     at: Point | None = None
-    region: Box | None = None
+    region: Region | None = None
 
     @model_validator(mode="after")
     def _has_one_place(self) -> Self:
@@ -60,14 +60,14 @@ class Place(Pin):
 
     def where(self, board: Board) -> Flags:
         where = board.region(self.at + (1,) * len(self.at) if self.at else self.region)
-        if not where.any():
+        if not (where.any() or board.sites.corner):
             raise BadInput("it is outside the mask. Move it.")
         return where
 
 
 class Forbid(Pin):
     kind: Literal["forbid"]
-    region: Box | None = None
+    region: Region | None = None
 
     def where(self, board: Board) -> Flags:
         return board.region(self.region)

@@ -6,7 +6,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from .._errors import BadInput
 from .._validation import FileOrArray, Names, Table, Weight, one_or_many
-from .base import Box, Tiles
+from .base import Region, Tiles
 
 
 class Preference(Table):
@@ -16,7 +16,7 @@ class Preference(Table):
     weight: Annotated[tuple[Weight, ...], BeforeValidator(one_or_many), Field(min_length=1)]
     along: Literal["x", "y", "z"] | None = None
     image: FileOrArray = None
-    region: Box | None = None
+    region: Region | None = None
     neighbor: Names = ()
     side: Names = ()
 

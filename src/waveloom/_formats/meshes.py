@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from .._errors import BadInput, listing, within
+from .._errors import BadInput, extra, listing, within
 from .._model.solids import Material, Mesh, Part
 from .files import checked
 from .image import read_pixels
@@ -21,10 +21,8 @@ _UNDERSTOOD = {"KHR_texture_transform", "KHR_materials_unlit", "KHR_mesh_quantiz
 
 
 def read_mesh(path: Path) -> Mesh:
-    try:
+    with extra("mesh", "reading a mesh"):
         import trimesh
-    except ImportError:
-        raise BadInput('reading a mesh needs trimesh. Run pip install ".[mesh]".') from None
     content = checked(path).read_bytes()
     if content[:8] != b"glTF\2\0\0\0":
         raise BadInput("it is not a binary glTF 2 file. Export it from your editor as .glb.")

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._errors import BadInput
+from .box import Box
 
 Position = tuple[int, ...]  # x, y[, z]
 
@@ -45,6 +46,7 @@ class Grid:
     shape: tuple[int, ...]  # [z,] y, x
     wraps: tuple[bool, ...]  # in the same order
     stagger: Stagger | None = None
+    corner: tuple[int, ...] | None = None  # where it lies, if it is part of an endless world
 
     @classmethod
     def of_size(cls, size: tuple[int, ...], periodic: bool, stagger: Stagger | None = None) -> "Grid":
@@ -69,21 +71,21 @@ class Grid:
         return "x".join(map(str, self.shape[::-1]))
 
     def position(self, cell: int | np.integer) -> Position:
-        return tuple(int(index) for index in np.unravel_index(cell, self.shape))[::-1]
+        return tuple(np.add(np.unravel_index(cell, self.shape), self.corner or 0).tolist())[::-1]
 
     def box(self, box: Sequence[int]) -> NDArray[np.bool_]:
-        """The cells of a corner and a size: x, y, w, h or x, y, z, w, h, d."""
+        """The cells of a corner and a size: x, y, w, h or x, y, z, w, h, d. Only in a world may it reach outside."""
         dimensions = len(self.shape)
         corner, size = tuple(box[:dimensions]), box[dimensions:]
         if len(size) != dimensions:
             keys = "[x, y] and a region [x, y, w, h]" if dimensions == 2 else "[x, y, z] and a region has six numbers"
             raise BadInput(f"the map is {dimensions}D, so a position is {keys}.")
-        spans = [slice(first, first + length) for first, length in zip(corner, size, strict=True)][::-1]
-        if not all(0 <= span.start < span.stop <= length for span, length in zip(spans, self.shape, strict=True)):
+        wanted, whole = Box.of_region(box), Box(self.corner or (0,) * dimensions, self.shape)
+        if not (self.corner or whole.holds(wanted)):
             what = corner if set(size) == {1} else f"the region of {'x'.join(map(str, size))} at {corner}"
             raise BadInput(f"{what} is not within the {self} map. Count from 0, or use a larger --size.")
         cells = np.zeros(self.shape, bool)
-        cells[tuple(spans)] = True
+        cells[wanted.part_in(whole)] = True
         return cells
 
     def windows(self, n: int) -> "Grid":

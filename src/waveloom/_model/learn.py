@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import PurePath
 
 import numpy as np
 
@@ -26,8 +27,14 @@ def learn(
         blocks, seen = _count_windows(grid, n, periodic_input, len(tiles))
         _check_count(len(blocks), sample)
         found += [(way.of_array(blocks), _turned_heights(seen, way, grid.ndim, ground)) for way in orientations]
+    names = [
+        PurePath(sample.origin).name for sample, orientations in zip(samples, ways, strict=True) for _ in orientations
+    ]
+    owners = np.repeat(names, [len(blocks) for blocks, _ in found])
     blocks, seen = (np.concatenate(part) for part in zip(*found, strict=True))
-    patterns, seen = _merge(blocks, seen, len(tiles))
+    used = seen.any(axis=1)
+    patterns, seen, which = _merge(blocks[used], seen[used], len(tiles))
+    origins = {name: np.isin(np.arange(len(patterns)), which[owners[used] == name]) for name in dict.fromkeys(names)}
     _check_count(len(patterns), samples[0])
     if overlapping:
         joins = tuple(_overlaps(patterns, axis, len(tiles)) for axis in range(grids[0].ndim))
@@ -36,7 +43,7 @@ def learn(
         staggers = [sample.stagger for sample, orientations in zip(samples, ways, strict=True) for _ in orientations]
         joins = _contacts(turned, staggers, periodic_input, len(tiles))
     weights = seen.sum(axis=1).astype(float)
-    return Rules(tiles, patterns, weights, joins, _ground(seen) if ground else None, stagger=stagger)
+    return Rules(tiles, patterns, weights, joins, _ground(seen) if ground else None, stagger=stagger, origins=origins)
 
 
 def _views(sample: Sample, orientations: Sequence[Orientation]) -> list[tuple[Sample, Sequence[Orientation]]]:
@@ -96,13 +103,13 @@ def _turned_heights(seen: Indices, way: Orientation, dimensions: int, ground: bo
     return np.where(np.arange(seen.shape[1]) == seen.shape[1] - 1, seen, 0)
 
 
-def _merge(blocks: TileGrid, seen: Indices, tiles: int) -> tuple[TileGrid, Indices]:
-    blocks, seen = blocks[seen.any(axis=1)], seen[seen.any(axis=1)]
+def _merge(blocks: TileGrid, seen: Indices, tiles: int) -> tuple[TileGrid, Indices, Indices]:
+    """The distinct blocks, how often each is seen, and which of them each block is."""
     block_keys = keys(blocks, dimensions=blocks.ndim - 1, tiles=tiles)
     _, firsts, which = np.unique(block_keys, return_index=True, return_inverse=True)
     total = np.zeros((len(firsts), seen.shape[1]), np.intp)
     np.add.at(total, which, seen)
-    return blocks[firsts], total
+    return blocks[firsts], total, which
 
 
 def _ground(seen: Indices) -> Flags:

@@ -1,5 +1,6 @@
 """The one form that every model takes."""
 
+import functools
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 
 from .._grid import Orientation, Stagger, side_names
 from .tiles import Tile, TileGrid
+from .vocabulary import Vocabulary
 
 Indices = NDArray[np.intp]
 Flags = NDArray[np.bool_]
@@ -67,6 +69,7 @@ class Rules:
     learnt: bool = True  # from samples, not declared
     aliases: Mapping[Tile, Tile] = field(default_factory=dict)  # orientations that look like a tile that is listed
     stagger: Stagger | None = None
+    origins: Mapping[str, Flags] = field(default_factory=dict)  # the patterns of each sample, by its file's name
 
     @property
     def n(self) -> int:
@@ -85,6 +88,10 @@ class Rules:
     def shown(self) -> TileGrid:
         """[patterns, places]"""
         return self.patterns.reshape(len(self.patterns), -1)
+
+    @functools.cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(self.tiles, self.aliases)
 
     def mirror_images(self, axis: int) -> Indices:
         """Each tile, flipped along an axis of the map's arrays. One that has no such variant stands for itself."""

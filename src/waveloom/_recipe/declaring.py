@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from PIL import ImageColor
 
 from .._errors import BadInput, listing, unknown, within
 from .._formats.array import sample_of_array
@@ -25,8 +26,7 @@ def _has_model(entry: TileEntry) -> bool:
 
 def art_of(entry: TileEntry) -> Pixels | None:
     if entry.art is None:
-        colour: Pixels | None = entry.color
-        return colour
+        return None if entry.color is None else np.array([[ImageColor.getcolor(entry.color, "RGBA")]], np.uint8)
     if entry.color is not None:
         raise BadInput("it has both art and color. Keep one.")
     if _has_model(entry):

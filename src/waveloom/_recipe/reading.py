@@ -5,6 +5,10 @@ import os
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
+
+import numpy as np
+from pydantic import BaseModel
 
 from .._errors import BadInput, unknown, within
 from .._formats.files import read_text
@@ -44,6 +48,25 @@ def read_recipe(path: Path) -> Recipe:
             advice = "Text needs quotation marks, and paths are written with /."
             raise BadInput(f"it is not valid TOML: {error}. {advice}") from None
         return validated(Recipe, document, path.parent)
+
+
+def document_of(value: object, folder: Path) -> Any:
+    """A recipe as plain data, with paths relative to a folder. An array is only named."""
+    match value:
+        case BaseModel():
+            fields = type(value).model_fields
+            given = [name for name in fields if name in value.model_fields_set and getattr(value, name) is not None]
+            return {fields[name].alias or name: document_of(getattr(value, name), folder) for name in given}
+        case dict():
+            return {key: document_of(item, folder) for key, item in value.items()}
+        case tuple():
+            return [document_of(item, folder) for item in value]
+        case Path():
+            path, folder = value.resolve(), folder.resolve()
+            return Path(os.path.relpath(path, folder) if path.anchor == folder.anchor else path).as_posix()
+        case np.ndarray():
+            return "an array"
+    return value
 
 
 def overridden(recipe: Recipe, options: Mapping[str, object]) -> Recipe:

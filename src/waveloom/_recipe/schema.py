@@ -1,19 +1,20 @@
 """Every key of a recipe. Python's keyword arguments and the command line's flags are the same keys."""
 
 import re
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import numpy as np
 from PIL import ImageColor
-from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator
+from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, ValidationInfo
 
-from .._constraints.base import Box, Point
+from .._constraints.base import Point, Region
 from .._constraints.brief import AnyConstraint
 from .._constraints.preferences import Preference
+from .._constraints.zones import Zone
 from .._errors import BadInput
-from .._model.limits import MAX_N
-from .._model.tiles import Pixels
-from .._validation import FileOrArray, Names, Table, Weight, one_or_many
+from .._model.limits import MAX_CHUNK, MAX_N
+from .._validation import FileOrArray, Names, Table, Weight, file_or_array, one_or_many, validated
 
 
 def _size(given: Any) -> tuple[int, ...]:
@@ -23,11 +24,19 @@ def _size(given: Any) -> tuple[int, ...]:
     return tuple(map(int, re.findall(r"\d+", text)))
 
 
-def _colour(name: str) -> Pixels:
+def _colour(name: str) -> str:
     try:
-        return np.array([[ImageColor.getcolor(name, "RGBA")]], np.uint8)
+        ImageColor.getrgb(name)
     except ValueError:
         raise BadInput(f"{name!r} is not a colour. Give one like '#3060c0' or 'teal'.") from None
+    return name
+
+
+def _coarse(given: Any, info: ValidationInfo) -> Any:
+    if not isinstance(given, dict):
+        return file_or_array(given, info)
+    assert isinstance(info.context, Path)
+    return validated(Recipe, given, info.context)
 
 
 class TileEntry(Table):
@@ -36,7 +45,7 @@ class TileEntry(Table):
     weight: Weight | None = None
     tags: Names = ()
     art: FileOrArray = None
-    color: Annotated[Any, BeforeValidator(str), AfterValidator(_colour)] = None
+    color: Annotated[str, AfterValidator(_colour)] | None = None
     sockets: dict[str, str] = Field(default_factory=dict)
     shape: Literal["X", "I", "\\", "L", "T", "F"] | None = None
     turn: bool = True
@@ -59,6 +68,7 @@ class Learning(Table):
     tiles: dict[str, TileEntry] = Field(default_factory=dict)
     neighbors: tuple[dict[str, Names], ...] = ()
     tags: dict[str, Names] = Field(default_factory=dict)
+    coarse: Annotated[Any, PlainValidator(_coarse, json_schema_input_type=str | dict[str, Any])] = None
 
 
 class Settings(Table):
@@ -78,10 +88,16 @@ class Settings(Table):
     preferences: tuple[Preference, ...] = ()
     drawn: FileOrArray = None
     hole: str | None = None
-    reroll: Box | None = None
+    reroll: Region | None = None
     offset: Point | None = None
     repair: bool = False
     mask: FileOrArray = None
+    zones: tuple[Zone, ...] = ()
+    zoom: int = Field(default=16, ge=1, le=1 << 20)
+    blend: int = Field(default=2, ge=0, le=64)
+    warp: float = Field(default=0.5, ge=0, le=1)
+    chunk: Annotated[int, Field(ge=8, le=MAX_CHUNK, multiple_of=8)] | None = None
+    height: Annotated[int, Field(ge=1, le=1 << 16)] | None = None
 
 
 class Recipe(Learning, Settings):

@@ -47,7 +47,7 @@ def explain(search: Search, report: Callable[[float], object] | None = None) -> 
     else:
         spot = f"Nothing fits at {position}."
     cause = _cause(rules, start, sides, neighbours)
-    if problem.canvas and not start.any():
+    if problem.canvas and not problem.sites.corner and not start.any():
         cause = "Nothing that the model knows fits what is drawn around it."
     return Explanation("\n".join([f"{_headline(search)} {spot}", cause, _advice(search)]), position, neighbours)
 
@@ -56,7 +56,8 @@ def _of_constraints(search: Search, blamed: list[int]) -> Explanation:
     problem, trouble = search.problem, int(search.state.progress.trouble)
     position = problem.cells.position(trouble) if trouble >= 0 else None
     if search.status == "impossible":
-        others = "what is drawn and the model" if problem.canvas else "the model"
+        kept = "the neighbours" if problem.sites.corner else "what is drawn"
+        others = listing([kept] * bool(problem.canvas) + ["the zones"] * bool(problem.zoning) + ["the model"])
         lead = "These constraints clash" if len(blamed) > 1 else "This constraint clashes"
         lead, advice = f"{lead}, given {others}:", f"Loosen or remove {'one of them' if len(blamed) > 1 else 'it'}."
     else:
@@ -70,6 +71,8 @@ def _side(rules: Rules, direction: int) -> str:
 
 
 def _headline(search: Search) -> str:
+    if search.status == "impossible" and search.problem.sites.corner and search.problem.canvas:
+        return "They leave no way to fill it."
     if search.status == "impossible":
         wrapping = "wrapping " * any(search.problem.sites.wraps)
         proof = ": every choice was tried" * bool(search.state.progress.decisions)
@@ -78,13 +81,16 @@ def _headline(search: Search) -> str:
 
 
 def _advice(search: Search, lead: str = "Try") -> str:
-    rules = search.problem.rules
-    remedies = []
+    problem, rules, remedies = search.problem, search.problem.rules, []
     if search.status == "gave_up":
         more = {"time": "a longer --timeout", "budget": "a larger --budget", "memory": "--recovery auto"}
         remedies += [more[search.ran_out_of]] + ["another --seed"] * bool(search.state.progress.conflicts)
-    remedies += ["a larger hole", "--repair"] * bool(search.problem.canvas and search.problem.canvas.inside.all())
-    remedies += ["another --size"] + ["--no-periodic"] * any(search.problem.sites.wraps)
+    remedies += ["a larger --blend"] * bool(problem.zoning)
+    if problem.sites.corner:
+        remedies += ["a larger --chunk"]
+    else:
+        remedies += ["a larger hole", "--repair"] * bool(problem.canvas and problem.canvas.inside.all())
+        remedies += ["another --size"] + ["--no-periodic"] * any(problem.sites.wraps)
     remedies += ["--no-ground"] * (rules.ground is not None) + ["a smaller -n"] * (rules.n > 2)
     remedies += ["a sample that shows this case" if rules.n > 1 else "a tile or a pair that fits there"]
     return f"{lead} {listing(remedies, len(remedies), 'or')}."

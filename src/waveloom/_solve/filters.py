@@ -23,9 +23,9 @@ class Filters:
         self.views: list[tuple[Flags, Flags]] = []  # the tiles of each, and the sites that it covers
         self.rows: list[dict[str, int]] = []  # the fields of a Filter, and the constraint that is its `owner`
         self.aims: list[dict[str, float]] = []
-        self._problem, self._owner = problem, 0
+        self._problem, self._owner, self._scope = problem, 0, problem.inside
         for number, rule in problem.each(Rule):
-            self._owner = number
+            self._owner, self._scope = number, problem.board_for(number).region(None)
             with problem.reading(number):
                 self._lower(rule)
         self._share_out_maxima()
@@ -35,7 +35,7 @@ class Filters:
         problem = self._problem
         match rule:
             case Amount():
-                region = problem.region(rule.region)
+                region = problem.region(rule.region) & self._scope
                 self._count(self._view(problem.tiles(rule.tiles), region), *rule.bounds(int(region.sum())))
             case Spacing():
                 distance = min(rule.distance, 2 * sum(problem.sites.shape))
@@ -107,7 +107,7 @@ class Filters:
         return int(weights @ shown) / (int(weights.sum()) * rules.shown.shape[1] or 1)
 
     def _view(self, tiles: Flags, sites: Flags | None = None) -> int:
-        view = tiles, self._problem.inside if sites is None else sites
+        view = tiles, self._scope if sites is None else sites
         for number, known in enumerate(self.views):
             if all(itertools.starmap(np.array_equal, zip(known, view, strict=True))):
                 return number
@@ -115,7 +115,7 @@ class Filters:
         return len(self.views) - 1
 
     def _new_views(self, tiles: Sequence[Flags]) -> int:
-        self.views += [(some, self._problem.inside) for some in tiles]
+        self.views += [(some, self._scope) for some in tiles]
         return len(self.views) - len(tiles)
 
     def _view_with_doors(self, tiles: Flags, sockets: Sequence[str]) -> int:

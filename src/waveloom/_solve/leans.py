@@ -1,6 +1,6 @@
 """Preferences, aims and a map under repair, as the leans that the kernel puts on weights."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from .._constraints.custom import Constraint
 from .._constraints.preferences import Preference
+from .._constraints.zones import Zoning
 from .._kernel.choice import Leans
 from .._kernel.exact import BIT, log2
 from .._kernel.steering import Aim
@@ -19,6 +20,7 @@ Numbers = NDArray[np.int64]
 
 STEEPEST = 40 * BIT
 _LOYALTY = 24 * BIT  # to each tile of a map under repair
+_STRANGER = -3 * BIT  # on a tile that a border needs, but its zone lacks
 _WHITE = 255
 _NO_LEANS = Leans(
     aims=Aim.table([]),
@@ -55,7 +57,16 @@ def leans_of(problem: Problem, filters: Filters) -> Leans:
                 leans = _with_patterns(leans, tiles[shown].sum(axis=1) * stops[0])
             else:
                 fields.append((tiles, _field(problem, preference, stops)))
-    return _with_fields(problem, leans, fields)
+    return _with_fields(problem, leans, [*fields, *_zone_fields(problem, problem.zoning)] if problem.zoning else fields)
+
+
+def _zone_fields(problem: Problem, zoning: Zoning) -> Iterator[tuple[Flags, Numbers]]:
+    for number, zone in enumerate(zoning.zones):
+        sites = (zoning.numbers == number).astype(np.int64)
+        with problem.reading(number, "zones"):
+            yield ~zone.permitted(problem), sites * _STRANGER
+            for name, factor in zone.weights.items():
+                yield problem.tiles([name]), sites * leans_of_factors([factor])[0]
 
 
 def _field(problem: Problem, preference: Preference, stops: Numbers) -> Numbers:

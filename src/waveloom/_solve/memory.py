@@ -33,7 +33,7 @@ def available_for(needed: int) -> int:
 
 def require_room(problem: Problem, layout: Layout) -> None:
     """Rows count three times: in the wave, as the start, and on the trail, where one move can put them all."""
-    asked = len(problem.constraints) + len(problem.preferences) + bool(problem.canvas)
+    asked = len(problem.constraints) + len(problem.preferences) + bool(problem.canvas) + bool(problem.zoning)
     design = (_BYTES_OF_DESIGN + 8 * asked + 4 * problem.rules.shown.shape[1]) * bool(asked)
     by_tile = (problem.canvas and problem.canvas.guide is not None) or problem.each(Constraint)
     leans = 2 * len(problem.rules.tiles) * bool(by_tile)

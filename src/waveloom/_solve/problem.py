@@ -11,6 +11,7 @@ from .._constraints.board import Board
 from .._constraints.brief import Brief, Constraints
 from .._constraints.placing import Mirror
 from .._constraints.preferences import Preference
+from .._constraints.zones import Zoning
 from .._errors import BadInput
 from .._grid import Grid
 from .._model.check import find_windows
@@ -45,7 +46,7 @@ class Problem(Brief):
     @property
     def is_repeatable(self) -> bool:
         """Whether a smaller map, repeated, would do."""
-        tied = self.constraints or self.canvas or self.sites.stagger or self.rules.ground is not None
+        tied = self.constraints or self.canvas or self.zoning or self.sites.stagger or self.rules.ground is not None
         return all(self.sites.wraps) and not tied
 
     @functools.cached_property
@@ -115,16 +116,22 @@ class Problem(Brief):
             table[~(self.live[:, None] & np.append(self.live, False)[table])] = count
         return table
 
+    def patterns_of(self, grid: TileGrid) -> Indices:
+        """[cells] of a map that obeys the model."""
+        return np.where(self.live, find_windows(self.rules, windows(grid, self.rules.n, self.sites.wraps)).ravel(), 0)
+
     def tiles_of(self, solution: NDArray[np.uint32]) -> TileGrid:
         (cell, place), shown = self.showing, self.rules.shown
         tiles = shown.take(solution.take(cell) * shown.shape[1] + place)
         return np.where(self.free, tiles, self.canvas.kept) if self.canvas else tiles
 
 
-def problem_of(board: Board, constraints: Constraints, preferences: tuple[Preference, ...], origin: object) -> Problem:
+def problem_of(
+    board: Board, constraints: Constraints, preferences: tuple[Preference, ...], origin: object, zoning: Zoning | None
+) -> Problem:
     """For a small plain map, the tables cost a good part of the search, so they are kept for the next seed."""
-    if board.canvas or constraints or preferences or board.sites.cells > _SMALL:
-        return Problem(board.rules, board.sites, board.canvas, constraints, preferences, origin)
+    if board.canvas or constraints or preferences or zoning or board.sites.cells > _SMALL:
+        return Problem(board.rules, board.sites, board.canvas, constraints, preferences, origin, zoning=zoning)
     return _plain(board.rules, board.sites)
 
 

@@ -85,6 +85,18 @@ class Search:
             if report:
                 report(self.decided)
 
+    def rewrite(self, grid: TileGrid) -> None:
+        """Begins from a map that obeys the model and the pins, and redoes it in patches, which may fail."""
+        self.advance(0)
+        if self.status == "running":
+            self.state.progress.decisions += 1  # so that the kernel does not take this map for the start
+            begin(self.state, next(attempts(Strategy(), False)), self.layout.patterns, self.strategy.noise)
+            patterns = self.problem.patterns_of(grid)
+            rows = np.zeros_like(self.state.wave.starts)
+            rows[np.arange(len(rows)), patterns // 64] = np.uint64(1) << (patterns % 64).astype(np.uint64)
+            lay_background(self.state, rows.reshape(*self.problem.cells.shape, -1), self.problem.cells.shape)
+            self.state.progress.exhaustive = False
+
     def _handle(self, outcome: int) -> None:
         if outcome == kernel.SOLVED and (not self._hooks or self._hooks.accept(self.state)):
             self.status = "solved"

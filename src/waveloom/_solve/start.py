@@ -5,6 +5,7 @@ import functools
 import numpy as np
 
 from .._constraints.placing import Forbid, Pin
+from .._constraints.zones import Zoning
 from .._model.rules import Flags, Indices, Rules
 from .._model.tiles import TileGrid
 from .._model.windows import heights
@@ -27,8 +28,17 @@ def start_rows(problem: Problem, layout: Layout) -> Words:
         rows[~problem.live] = layout.pack(np.arange(layout.patterns) == 0)
     for number, pin in problem.each(Pin):
         with problem.reading(number):
-            narrow_sites(problem, layout, rows, pin.where(problem), pin.permitted(problem))
+            narrow_sites(problem, layout, rows, pin.where(problem.board_for(number)), pin.permitted(problem))
+    if problem.zoning:
+        _fit_zones(problem, problem.zoning, layout, rows)
     return rows
+
+
+def _fit_zones(problem: Problem, zoning: Zoning, layout: Layout, rows: Words) -> None:
+    for number, zone in enumerate(zoning.zones):
+        with problem.reading(number, "zones"):
+            narrow_sites(problem, layout, rows, zoning.sites(number), zone.permitted(problem))
+            rows[zoning.windows(number, problem).ravel() & problem.live] &= layout.pack(zone.patterns(problem))
 
 
 def narrow_sites(problem: Problem, layout: Layout, rows: Words, where: Flags, tiles: Flags) -> None:
@@ -44,7 +54,8 @@ def _admit_placed_tiles(problem: Problem, layout: Layout, rows: Words) -> None:
     for number, pin in enumerate(problem.constraints):
         if isinstance(pin, Pin) and not isinstance(pin, Forbid):
             with problem.reading(number):
-                rows[pin.where(problem).ravel()] |= layout.pack(pin.permitted(problem)[problem.rules.shown[:, 0]])
+                where = pin.where(problem.board_for(number))
+                rows[where.ravel()] |= layout.pack(pin.permitted(problem)[problem.rules.shown[:, 0]])
     if problem.canvas and problem.canvas.guide is not None:  # drawing a tile places it too
         guide = problem.canvas.guide.ravel()
         for tile in np.flatnonzero(problem.rules.weights == 0):

@@ -1,0 +1,1 @@
+"""Endless worlds, and maps that follow a coarser one."""

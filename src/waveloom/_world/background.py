@@ -1,0 +1,106 @@
+"""A small wrapping map that obeys a world's rules when it is repeated for ever."""
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from .._constraints.brief import Brief
+from .._constraints.graphs import graph_of
+from .._constraints.placing import Forbid, Place
+from .._constraints.regions import Rooms
+from .._grid import Grid
+from .._model.tiles import TileGrid
+from .._solve.explain import Explanation, explain
+from .._solve.problem import Problem
+from .._solve.search import Search
+from .dice import derived
+from .plan import Plan
+from .stuck import Stuck
+
+_BUDGET = 0.05  # for each try
+_PROBE_BUDGET = 0.002
+_TRIES = 4  # of the best size, and of each other
+
+
+def find_background(plan: Plan) -> TileGrid:
+    best = tuple(
+        length // 2 if endless else length
+        for length, endless in zip(plan.chunks.shape, plan.chunks.endless, strict=True)
+    )
+    for number, shape in enumerate(itertools.chain([best] * _TRIES, _other_shapes(plan, best))):
+        search = _searched(plan, _problem(plan, shape, plan.chunks.endless), number, _BUDGET)
+        if search.status == "solved" and _holds_when_repeated(plan, grid := search.tiles()):
+            return grid
+    raise _why_not(plan, best)
+
+
+def _problem(plan: Plan, shape: tuple[int, ...], wraps: tuple[bool, ...]) -> Problem:
+    """Without what belongs to one place."""
+    sites = Grid(shape, wraps, plan.rules.stagger, (0,) * len(shape))
+    local = (isinstance(rule, Place) or (isinstance(rule, Forbid) and rule.region) for rule in plan.constraints)
+    scopes = {number: np.zeros(shape, bool) for number, is_local in enumerate(local) if is_local}
+    preferences = tuple(preference for preference in plan.preferences if not preference.region)
+    return Problem(plan.rules, sites, None, plan.constraints, preferences, plan.origin, scopes=scopes)
+
+
+def _searched(plan: Plan, problem: Problem, number: int, budget: float) -> Search:
+    strategy = plan.strategy._replace(budget=plan.strategy.budget * budget)
+    search = Search(problem, strategy, derived(plan.seed, "background", number), plan.timeout)
+    search.advance()
+    if search.ran_out_of in ("time", "memory"):  # which must not decide what the world looks like
+        raise Stuck.of(search, explain(search))
+    return search
+
+
+def _other_shapes(plan: Plan, best: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
+    """Some models wrap only at multiples of a period, which may differ between the axes. Each is probed alone."""
+
+    def lengths(axis: int) -> Iterator[int]:
+        wraps = tuple(other == axis for other in range(len(best)))
+        for length in range(2 * best[axis], 1, -2 if plan.rules.stagger else -1):
+            strip = Grid((*best[:axis], length, *best[axis + 1 :]), wraps, plan.rules.stagger)
+            if _searched(plan, Problem(plan.rules, strip), 0, _PROBE_BUDGET).status == "solved":
+                yield length
+
+    lines = [list(lengths(axis)) if endless else [best[axis]] for axis, endless in enumerate(plan.chunks.endless)]
+    # Large maps give the constraints room, and small ones can be searched to the end.
+    for rank in (*range(_TRIES), *range(-1, -1 - 2 * _TRIES, -1)) if all(lines) else ():
+        yield tuple(line[rank % len(line)] for line in lines)
+
+
+def _holds_when_repeated(plan: Plan, grid: TileGrid) -> bool:
+    """A region that joins up only across the seam falls apart in copies, and a room that wraps round has no end."""
+    rooms = _bounded_rooms(_problem(plan, grid.shape, plan.chunks.endless), grid)
+    for copies in (2, 3) if plan.constraints else (1,):
+        many = np.tile(grid, [copies if endless else 1 for endless in plan.chunks.endless])
+        brief = _problem(plan, many.shape, plan.chunks.endless)
+        if any(brief.violations(many)) or _bounded_rooms(brief, many) != rooms * many.size // grid.size:
+            return False
+    return True
+
+
+def _bounded_rooms(brief: Brief, grid: TileGrid) -> int:
+    limited = (rule for _, rule in brief.each(Rooms) if rule.max_area is not None)
+    return sum(len(graph_of(brief, grid, brief.showing_any(grid, rule.tiles)).regions()[0]) for rule in limited)
+
+
+def _why_not(plan: Plan, best: tuple[int, ...]) -> Stuck:
+    patch = _searched(
+        plan, Problem(plan.rules, Grid(best, (False,) * len(best), plan.rules.stagger, (0,) * len(best))), 0, _BUDGET
+    )
+    if patch.status == "impossible":
+        why = explain(patch)
+        message = f"This model has no endless world, since it cannot fill even a part of one.\n{why.message}"
+        return Stuck.of(patch, replace(why, message=message), proved=True)
+    torus = _searched(plan, _problem(plan, best, plan.chunks.endless), 0, _BUDGET)
+    message = (
+        f"A world is made over a background that wraps, and none was found with sides up to {plan.chunks.side}. "
+        + "A sample that wraps (--periodic-input) always has one that obeys the model. " * (plan.rules.learnt)
+        + "A larger --chunk or --budget looks further."
+    )
+    if torus.status == "solved":
+        return Stuck.of(torus, Explanation(f"{message}\nEach wrapping map broke a constraint once it was repeated."))
+    why = explain(torus)
+    return Stuck.of(torus, replace(why, message=f"{message}\n{why.message}"))

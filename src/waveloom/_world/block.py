@@ -1,0 +1,124 @@
+"""Rewrites one block of a world, so that every rule that held before holds after."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._constraints.amounts import Density
+from .._constraints.board import FREE, Board, Canvas
+from .._constraints.graphs import graph_of
+from .._constraints.placing import Forbid, Pin, Place
+from .._constraints.regions import Connected, Rooms
+from .._grid import Box, Grid
+from .._model.rules import Flags
+from .._model.tiles import TileGrid
+from .._solve.explain import Explanation, explain
+from .._solve.problem import Problem
+from .._solve.search import Search
+from .chunks import Index
+from .dice import derived
+from .plan import Plan, repeated
+from .stuck import Stuck
+
+_FIRST_BUDGET = 0.125  # a block that needs more is cheaper to rewrite in patches
+_LAST_TRIES = 2
+_UNCHANGED = 0.9  # of its cells, and a block that was rewritten in patches counts as having kept its background
+
+
+class Block(NamedTuple):
+    box: Box
+    tiles: NDArray[np.uint16]
+    kept: bool  # whether it still shows what was there before
+
+
+def make_block(plan: Plan, background: TileGrid, index: Index, coarse: TileGrid | None, *earlier: Block) -> Block:
+    """The same inputs give the same block on any worker."""
+    box, frame = plan.chunks.block(index), plan.chunks.framed(index)
+    old = repeated(background, frame)
+    for block in earlier:
+        old[block.box.part_in(frame)] = block.tiles[frame.part_in(block.box)]
+    core = plan.chunks.core(index).part_in(frame)
+    for search, in_patches in _searches(plan, index, old, coarse):
+        search.advance()
+        if search.ran_out_of in ("time", "memory"):  # which must not decide what the world looks like
+            break
+        if search.status == "solved" and not any(search.problem.violations(new := search.tiles())):
+            same = float(np.mean(new[core] == old[core]))
+            return Block(box, new[box.part_in(frame)].astype(np.uint16), same >= (_UNCHANGED if in_patches else 1))
+    else:
+        if not any(search.problem.violations(old)):
+            return Block(box, old[box.part_in(frame)].astype(np.uint16), True)
+    why = Explanation("What it must keep of them breaks its zones.") if search.status == "solved" else explain(search)
+    message = f"The chunk at {plan.chunks.core(index).corner[::-1]} could not be fitted to its neighbours."
+    raise Stuck.of(search, replace(why, message=f"{message}\n{why.message}"))
+
+
+def _searches(plan: Plan, index: Index, old: TileGrid, coarse: TileGrid | None) -> Iterator[tuple[Search, bool]]:
+    """Each is tried if those before it failed."""
+    seeds = (derived(plan.seed, index, number) for number in range(3 + _LAST_TRIES))
+    brief = plan.strategy._replace(budget=plan.strategy.budget * _FIRST_BUDGET)
+    # Pins and zones also hold in half of the margin, so that the next chunk can take them up.
+    problem = _problem(plan, index, old, coarse, plan.chunks.block(index, 8))
+    yield Search(problem, brief, next(seeds), plan.timeout), False
+    if not _obeys_pins(problem, old):
+        yield Search(problem, plan.strategy, next(seeds), plan.timeout), False
+        problem = _problem(plan, index, old, coarse, plan.chunks.core(index))
+    if _obeys_pins(problem, old):
+        search = Search(problem, plan.strategy, next(seeds), plan.timeout)
+        search.rewrite(old)
+        yield search, True
+    else:
+        yield from ((Search(problem, plan.strategy, seed, plan.timeout), False) for seed in seeds)
+
+
+def _obeys_pins(problem: Problem, grid: TileGrid) -> bool:
+    others = set(range(len(problem.constraints))) - {number for number, _ in problem.each(Pin)}
+    return not any(replace(problem, waived=frozenset(others)).violations(grid))
+
+
+def _problem(plan: Plan, index: Index, old: TileGrid, coarse: TileGrid | None, pinned: Box) -> Problem:
+    frame = plan.chunks.framed(index)
+    sites = Grid(frame.shape, (False,) * old.ndim, plan.rules.stagger, frame.corner)
+    board, free = Board(plan.rules, sites), sites.box(plan.chunks.block(index).region)
+    scopes, frozen = {}, ~free
+    for number, rule in enumerate(plan.constraints):
+        if isinstance(rule, Density):
+            scopes[number] = sites.box(plan.chunks.core(index).region)
+        elif isinstance(rule, Place | Forbid):
+            scopes[number] = sites.box(pinned.region)
+        elif isinstance(rule, Connected | Rooms):
+            left_alone = (
+                _side_regions(board, old, rule) if isinstance(rule, Connected) else _outer_rooms(board, old, rule, free)
+            )
+            scopes[number], frozen = ~left_alone, frozen | left_alone
+    zoning = None
+    if plan.hierarchy and coarse is not None:
+        zoning = plan.hierarchy.zoning(frame, coarse, plan.seed)
+        zoning = zoning._replace(strict=zoning.strict & sites.box(pinned.region))
+    canvas = Canvas(np.where(frozen, old, FREE), board.inside)
+    return Problem(
+        plan.rules, sites, canvas, plan.constraints, plan.preferences, plan.origin, scopes=scopes, zoning=zoning
+    )
+
+
+def _side_regions(board: Board, old: TileGrid, rule: Connected) -> Flags:
+    """All but the largest. They are joined to the world from outside the frame, so they stay, and are not judged.
+
+    The largest may change freely if it stays one region, since it then still links all of the frame that it did.
+    """
+    members = board.showing_any(old, rule.tiles)
+    if not members.any():  # anything new would be cut off
+        return ~members
+    labels = graph_of(board, old, members, rule.sockets).labels().reshape(old.shape)
+    return np.asarray(members & (labels != np.bincount(labels[members]).argmax()))
+
+
+def _outer_rooms(board: Board, old: TileGrid, rule: Rooms, free: Flags) -> Flags:
+    """Those that reach the frame, and so may go on beyond it, with their walls."""
+    members = board.showing_any(old, rule.tiles)
+    labels = graph_of(board, old, members).labels().reshape(old.shape)
+    rooms = members & np.isin(labels, labels[members & ~free])
+    return np.asarray(rooms | np.append(rooms, False)[board.neighbours].any(axis=1).reshape(old.shape))
