@@ -12,6 +12,7 @@ from .._grid import Box, Grid
 from .._model.tiles import TileGrid
 from .._solve.problem import check_size
 from .._world.background import find_background
+from .._world.block import with_best_order
 from .._world.hierarchy import extended
 from .._world.plan import Plan, chunks_for, refuse_rules_with_edges
 from .._world.schedule import Schedule
@@ -38,7 +39,8 @@ class Level:
         elif coarse is not None:
             cells = functools.partial(extended, coarse.grid)
         with self._explaining():
-            self.schedule = Schedule(plan, find_background(plan), cells, workers)
+            background = find_background(plan)
+        self.schedule = Schedule(with_best_order(plan, background), background, cells, workers)
 
     def cells(self, boxes: Iterable[Box]) -> Iterator[tuple[Box, TileGrid]]:
         with self._explaining():

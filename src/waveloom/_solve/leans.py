@@ -20,7 +20,7 @@ Numbers = NDArray[np.int64]
 
 STEEPEST = 40 * BIT
 _LOYALTY = 24 * BIT  # to each tile of a map under repair
-_STRANGER = -3 * BIT  # on a tile that a border needs, but its zone lacks
+_STRANGER = -6 * BIT  # on a tile that a border needs, but its zone lacks
 _WHITE = 255
 _NO_LEANS = Leans(
     aims=Aim.table([]),

@@ -39,6 +39,8 @@ def check_size(rules: Rules, sites: Grid) -> None:
 class Problem(Brief):
     """The map's places are *sites*. The solver has a *cell* wherever a window begins."""
 
+    doubled: tuple[int, ...] = ()  # axes that wrap, along which the map is the same half twice
+
     @functools.cached_property
     def cells(self) -> Grid:
         return self.sites.windows(self.rules.n)
@@ -99,21 +101,24 @@ class Problem(Brief):
 
     @property
     def linked_rules(self) -> Rules:
-        """A mirror is one more axis, along which each cell's neighbour is its image."""
-        return _with_mirrors(self.rules, self.mirror_axes) if self.mirror_axes else self.rules
+        """A mirror or a doubling is one more axis, along which each cell's neighbour is its image."""
+        tied = self.mirror_axes or self.doubled
+        return _with_images(self.rules, self.mirror_axes, len(self.doubled)) if tied else self.rules
 
     @functools.cached_property
     def links(self) -> NDArray[np.uint32]:
         """[cells, directions] of the linked rules."""
         table, count = self.cells.neighbours(), self.cells.cells
-        for axis in self.mirror_axes:
-            opposite = (self.sites.shape[axis] - self.rules.n - np.arange(self.cells.shape[axis])) % self.cells.shape[
-                axis
-            ]
-            images = np.arange(count, dtype=np.uint32).reshape(self.cells.shape).take(opposite, axis).reshape(-1, 1)
-            table = np.hstack([table, images, images])
+        for axis in (*self.mirror_axes, *self.doubled):
+            line, length = np.arange(self.cells.shape[axis]), self.sites.shape[axis]
+            opposite = line + length // 2 if axis in self.doubled else length - self.rules.n - line
+            images = np.arange(count, dtype=np.uint32).reshape(self.cells.shape).take(opposite, axis, mode="wrap")
+            table = np.column_stack([table, images.ravel(), images.ravel()])
         if self.canvas:
-            table[~(self.live[:, None] & np.append(self.live, False)[table])] = count
+            dead = np.flatnonzero(~self.live)
+            others, directions = table[dead], np.arange(table.shape[1]) ^ 1
+            table[others[others < count], np.broadcast_to(directions, others.shape)[others < count]] = count
+            table[dead] = count
         return table
 
     def patterns_of(self, grid: TileGrid) -> Indices:
@@ -139,9 +144,9 @@ _plain = functools.lru_cache(maxsize=8)(Problem)
 
 
 @functools.lru_cache(maxsize=8)
-def _with_mirrors(rules: Rules, axes: tuple[int, ...]) -> Rules:
+def _with_images(rules: Rules, mirrors: tuple[int, ...], copies: int) -> Rules:
     joins, patterns = list(rules.joins), np.arange(len(rules.patterns))
-    for axis in axes:
+    for axis in mirrors:
         images = find_windows(rules, np.flip(rules.mirror_images(axis).astype(np.int32)[rules.patterns], 1 + axis))
         joins.append(Joins(patterns, patterns, np.stack([patterns, images], axis=1)[images >= 0]))
-    return replace(rules, joins=tuple(joins))
+    return replace(rules, joins=(*joins, *[Joins.of_equal_faces(patterns, patterns)] * copies))

@@ -1,14 +1,16 @@
 """The patterns that each cell begins with."""
 
 import functools
+import math
 
 import numpy as np
 
+from .._constraints.board import FREE
 from .._constraints.placing import Forbid, Pin
 from .._constraints.zones import Zoning
 from .._model.rules import Flags, Indices, Rules
 from .._model.tiles import TileGrid
-from .._model.windows import heights
+from .._model.windows import any_in_windows, heights, windows
 from .layout import Layout, Words
 from .problem import Problem
 
@@ -72,16 +74,20 @@ def _fit_mirror_lines(problem: Problem, layout: Layout, rows: Words) -> None:
 
 
 def _fit_drawing(problem: Problem, kept: TileGrid, layout: Layout, rows: Words) -> None:
-    rules, drawn = problem.rules, np.append(problem.binding & ~problem.free, False)
-    live = np.flatnonzero(problem.live)
-    around = problem.window_sites[live] if rules.n > 1 else problem.neighbours[live]
-    for place, sites in enumerate(around.T):
-        tiles, which = np.unique(kept.ravel()[sites[drawn[sites]]], return_inverse=True)
+    rules, wraps, drawn = problem.rules, problem.sites.wraps, np.where(problem.binding, kept, FREE)
+    if rules.n > 1:
+        cells = np.flatnonzero(problem.live & any_in_windows(drawn != FREE, rules.n, wraps).ravel())
+        around = windows(drawn, rules.n, wraps)[np.unravel_index(cells, problem.cells.shape)]
+    else:
+        cells = np.flatnonzero(problem.live)
+        around = np.append(drawn, FREE)[problem.neighbours[cells]]
+    for place, found in enumerate(around.reshape(len(around), math.prod(around.shape[1:])).T):
+        tiles, which = np.unique(found[found != FREE], return_inverse=True)
         if rules.n > 1:
             fitting = rules.shown[:, place] == tiles[:, None]
         else:
             fitting = np.array([rules.allowed_beside(rules.shown[:, 0] == tile, place ^ 1) for tile in tiles], bool)
-        rows[live[drawn[sites]]] &= layout.pack(fitting.reshape(-1, layout.patterns))[which]
+        rows[cells[found != FREE]] &= layout.pack(fitting.reshape(-1, layout.patterns))[which]
     for axis in problem.mirror_axes:
         images = np.flip(np.where(problem.inside & ~problem.free, rules.mirror_images(axis)[kept], -1), axis)
         for tile in np.unique(images[images >= 0]):

@@ -9,7 +9,7 @@ import numpy as np
 from .._constraints.brief import Brief
 from .._constraints.graphs import graph_of
 from .._constraints.placing import Forbid, Place
-from .._constraints.regions import Rooms
+from .._constraints.regions import Connected, Rooms
 from .._grid import Grid
 from .._model.tiles import TileGrid
 from .._solve.explain import Explanation, explain
@@ -30,15 +30,23 @@ def find_background(plan: Plan) -> TileGrid:
         for length, endless in zip(plan.chunks.shape, plan.chunks.endless, strict=True)
     )
     for number, shape in enumerate(itertools.chain([best] * _TRIES, _other_shapes(plan, best))):
-        search = _searched(plan, _problem(plan, shape, plan.chunks.endless), number, _BUDGET)
-        if search.status == "solved" and _holds_when_repeated(plan, grid := search.tiles()):
+        search = _torus(plan, shape, number)
+        if search.status == "solved" and _holds_when_repeated(plan, grid := search.tiles()[tuple(map(slice, shape))]):
             return grid
     raise _why_not(plan, best)
 
 
-def _problem(plan: Plan, shape: tuple[int, ...], wraps: tuple[bool, ...]) -> Problem:
+def _torus(plan: Plan, shape: tuple[int, ...], number: int) -> Search:
+    """A region joins all of its copies if it joins those in a 2x2 repeat, so that is what `connected` is asked of."""
+    joined = any(isinstance(rule, Connected) for rule in plan.constraints)
+    doubled = tuple(axis for axis, endless in enumerate(plan.chunks.endless) if endless and joined)
+    problem = _problem(plan, tuple(length * (1 + (axis in doubled)) for axis, length in enumerate(shape)))
+    return _searched(plan, replace(problem, doubled=doubled), number, _BUDGET)
+
+
+def _problem(plan: Plan, shape: tuple[int, ...]) -> Problem:
     """Without what belongs to one place."""
-    sites = Grid(shape, wraps, plan.rules.stagger, (0,) * len(shape))
+    sites = Grid(shape, plan.chunks.endless, plan.rules.stagger, (0,) * len(shape))
     local = (isinstance(rule, Place) or (isinstance(rule, Forbid) and rule.region) for rule in plan.constraints)
     scopes = {number: np.zeros(shape, bool) for number, is_local in enumerate(local) if is_local}
     preferences = tuple(preference for preference in plan.preferences if not preference.region)
@@ -46,8 +54,7 @@ def _problem(plan: Plan, shape: tuple[int, ...], wraps: tuple[bool, ...]) -> Pro
 
 
 def _searched(plan: Plan, problem: Problem, number: int, budget: float) -> Search:
-    strategy = plan.strategy._replace(budget=plan.strategy.budget * budget)
-    search = Search(problem, strategy, derived(plan.seed, "background", number), plan.timeout)
+    search = plan.search(problem, derived(plan.seed, "background", number), budget)
     search.advance()
     if search.ran_out_of in ("time", "memory"):  # which must not decide what the world looks like
         raise Stuck.of(search, explain(search))
@@ -71,11 +78,11 @@ def _other_shapes(plan: Plan, best: tuple[int, ...]) -> Iterator[tuple[int, ...]
 
 
 def _holds_when_repeated(plan: Plan, grid: TileGrid) -> bool:
-    """A region that joins up only across the seam falls apart in copies, and a room that wraps round has no end."""
-    rooms = _bounded_rooms(_problem(plan, grid.shape, plan.chunks.endless), grid)
+    """A tile can be too close to its own copy, and a room that wraps round has no end."""
+    rooms = _bounded_rooms(_problem(plan, grid.shape), grid)
     for copies in (2, 3) if plan.constraints else (1,):
         many = np.tile(grid, [copies if endless else 1 for endless in plan.chunks.endless])
-        brief = _problem(plan, many.shape, plan.chunks.endless)
+        brief = _problem(plan, many.shape)
         if any(brief.violations(many)) or _bounded_rooms(brief, many) != rooms * many.size // grid.size:
             return False
     return True
@@ -94,7 +101,7 @@ def _why_not(plan: Plan, best: tuple[int, ...]) -> Stuck:
         why = explain(patch)
         message = f"This model has no endless world, since it cannot fill even a part of one.\n{why.message}"
         return Stuck.of(patch, replace(why, message=message), proved=True)
-    torus = _searched(plan, _problem(plan, best, plan.chunks.endless), 0, _BUDGET)
+    torus = _torus(plan, best, 0)
     message = (
         f"A world is made over a background that wraps, and none was found with sides up to {plan.chunks.side}. "
         + "A sample that wraps (--periodic-input) always has one that obeys the model. " * (plan.rules.learnt)

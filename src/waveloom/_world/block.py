@@ -23,7 +23,7 @@ from .dice import derived
 from .plan import Plan, repeated
 from .stuck import Stuck
 
-_FIRST_BUDGET = 0.125  # a block that needs more is cheaper to rewrite in patches
+_FIRST_BUDGET = 1 / 16  # a block that needs more is cheaper to rewrite in patches
 _LAST_TRIES = 2
 _UNCHANGED = 0.9  # of its cells, and a block that was rewritten in patches counts as having kept its background
 
@@ -56,22 +56,38 @@ def make_block(plan: Plan, background: TileGrid, index: Index, coarse: TileGrid 
     raise Stuck.of(search, replace(why, message=f"{message}\n{why.message}"))
 
 
+def with_best_order(plan: Plan, background: TileGrid) -> Plan:
+    """A map learns once that scanline order suits it better. Each block would pay for that again, so one is tried."""
+
+    def trial(order: str) -> Search:
+        index, bare = (0,) * background.ndim, replace(plan, strategy=plan.strategy._replace(order=order))
+        problem = _problem(bare, index, repeated(background, plan.chunks.framed(index)), None, Box(index, index))
+        search = bare.search(problem, derived(plan.seed, "trial"), _FIRST_BUDGET)
+        search.timeout = None
+        search.advance()
+        return search
+
+    if plan.strategy.order != "auto" or not (usual := trial("auto")).restarts:
+        return plan
+    better = (other := trial("scanline")).status == "solved" and other.state.wave.at.work < usual.state.wave.at.work
+    return replace(plan, strategy=plan.strategy._replace(order="scanline")) if better else plan
+
+
 def _searches(plan: Plan, index: Index, old: TileGrid, coarse: TileGrid | None) -> Iterator[tuple[Search, bool]]:
     """Each is tried if those before it failed."""
     seeds = (derived(plan.seed, index, number) for number in range(3 + _LAST_TRIES))
-    brief = plan.strategy._replace(budget=plan.strategy.budget * _FIRST_BUDGET)
     # Pins and zones also hold in half of the margin, so that the next chunk can take them up.
     problem = _problem(plan, index, old, coarse, plan.chunks.block(index, 8))
-    yield Search(problem, brief, next(seeds), plan.timeout), False
+    yield plan.search(problem, next(seeds), _FIRST_BUDGET), False
     if not _obeys_pins(problem, old):
-        yield Search(problem, plan.strategy, next(seeds), plan.timeout), False
+        yield plan.search(problem, next(seeds)), False
         problem = _problem(plan, index, old, coarse, plan.chunks.core(index))
     if _obeys_pins(problem, old):
-        search = Search(problem, plan.strategy, next(seeds), plan.timeout)
+        search = plan.search(problem, next(seeds))
         search.rewrite(old)
         yield search, True
     else:
-        yield from ((Search(problem, plan.strategy, seed, plan.timeout), False) for seed in seeds)
+        yield from ((plan.search(problem, seed), False) for seed in seeds)
 
 
 def _obeys_pins(problem: Problem, grid: TileGrid) -> bool:

@@ -19,6 +19,8 @@ from .._grid import Box, side_names
 from .._model.limits import MAX_CHUNK
 from .._model.rules import Rules
 from .._model.tiles import TileGrid
+from .._solve.problem import Problem
+from .._solve.search import Search
 from .._solve.strategy import Strategy
 from .chunks import Chunks
 from .hierarchy import Hierarchy
@@ -36,6 +38,9 @@ class Plan:
     chunks: Chunks
     hierarchy: Hierarchy | None
 
+    def search(self, problem: Problem, seed: int, budget: float = 1) -> Search:
+        return Search(problem, self.strategy._replace(budget=self.strategy.budget * budget), seed, self.timeout)
+
 
 def repeated(background: TileGrid, box: Box) -> TileGrid:
     lines = zip(box.corner, box.shape, background.shape, strict=True)
@@ -49,7 +54,8 @@ def chunks_for(rules: Rules, constraints: Constraints, side: int | None, height:
     reach = max(1, rules.n - 1, *reaches)
     frame = 2 * reach if rules.stagger and not rules.stagger.hexagonal else reach + reach % 2
     smallest = -(-2 * frame // 8) * 8
-    side = side or max(smallest, 32 if rules.dimensions == 3 else 64 if constraints else 128)
+    slow = constraints or len(rules.patterns) > 256  # smaller chunks answer sooner, but cost more Python for each cell
+    side = side or max(smallest, 32 if rules.dimensions == 3 else 64 if slow else 128)
     if not smallest <= side <= MAX_CHUNK:
         remedy = "Use a larger --chunk." if smallest <= MAX_CHUNK else f"The limit is {MAX_CHUNK:,}, so shorten it."
         raise BadInput(f"a rule reaches {reach:,} cells, which needs chunks of {smallest:,}. {remedy}")
