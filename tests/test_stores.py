@@ -15,8 +15,8 @@ from distributed import LocalCluster
 import waveloom
 from waveloom._api import stored
 
-REGION = (-70, 13, 400, 300)
-WORDS = "world room.txt -n 2 --chunk 8 --region=-70,13,400,300 -o w.zarr"
+REGION = (-70, 13, 256, 200)
+WORDS = "world room.txt -n 2 --chunk 8 --region=-70,13,256,200 -o w.zarr"
 
 
 def world(**more):
@@ -60,7 +60,7 @@ def test_a_killed_run_resumes_without_redoing_pieces(room, cli):
     process.kill()
     process.wait()
     before = pieces()
-    assert 10 <= len(before) < 130
+    assert 10 <= len(before) < 56
     assert "not finished" in cli("world w.zarr -o a.json").err
     assert cli(WORDS).code == 0  # which takes the seed from the store
     assert before.items() <= pieces().items()

@@ -122,9 +122,9 @@ def test_local_rules_hold_across_chunks(free, seed):
         {"kind": "density", "tiles": "$", "min": 0.01, "max": 0.02},
         {"kind": "place", "tiles": "#", "region": [-2, -1, 3, 2]},
         {"kind": "place", "tiles": "$", "at": [-17, 31]},
-        {"kind": "forbid", "tiles": "$", "region": [14, -(10**14), 4, 2 * 10**14]},
+        {"kind": "forbid", "tiles": "$", "region": [-4, -(10**14), 8, 2 * 10**14]},
     ]
-    with waveloom.World(free, seed=seed, constraints=rules) as world:
+    with waveloom.World(free, seed=seed, constraints=rules, chunk=48) as world:
         names = world.region((-48, -48, 96, 96)).names
     gold = np.argwhere(names == "$")
     assert min(abs(first - second).sum() for first, second in itertools.combinations(gold, 2)) >= 6
@@ -133,10 +133,20 @@ def test_local_rules_hold_across_chunks(free, seed):
     areas, cut = np.bincount(labels.ravel()), np.unique([labels[0], labels[-1], labels[:, 0], labels[:, -1]])
     assert areas[1:].max() <= 20
     assert np.delete(areas, [0, *cut]).min() >= 3
-    assert set((names == "$").reshape(6, 16, 6, 16).sum(axis=(1, 3)).ravel()) <= {3, 4, 5}
+    assert set((names == "$").reshape(2, 48, 2, 48).sum(axis=(1, 3)).ravel()) <= set(range(24, 47))
     assert (names[47:49, 46:49] == "#").all()
     assert names[79, 31] == "$"
-    assert "$" not in names[:, 62:66]
+    assert "$" not in names[:, 44:52]
+
+
+@pytest.mark.parametrize("bounds", [{"min_area": 12}, {"min_area": 4, "max_area": 9}])
+def test_room_areas_hold_where_rooms_are_larger_than_the_frame(free, bounds):
+    with waveloom.World(free, constraints=[{"kind": "rooms", "tiles": ".", **bounds}]) as world:
+        labels, _ = ndimage.label(world.region((0, 0, 128, 128)).names == ".")
+        assert world.kept == 0
+    areas, cut = np.bincount(labels.ravel()), np.unique([labels[0], labels[-1], labels[:, 0], labels[:, -1]])
+    assert np.delete(areas, [0, *cut]).min() >= bounds["min_area"]
+    assert areas[1:].max() <= bounds.get("max_area", labels.size)
 
 
 def test_a_tile_of_weight_0_is_only_where_it_is_placed():
@@ -161,7 +171,7 @@ def test_a_3d_world_has_ground_and_sky():
 
 def test_a_world_with_ground_is_a_strip():
     with waveloom.World("blossom", height=24, chunk=32, seed=1) as world:
-        assert waveloom.check("blossom", world.region((-70, 0, 150, 24)).grid) == []
+        assert waveloom.check("blossom", world.region((-70, 0, 150, 24)).grid, periodic=False) == []
 
 
 @pytest.mark.parametrize("kind", ["hexagonal", "staggered"])
@@ -200,7 +210,7 @@ def test_rules_that_need_edges_are_refused_by_name(free):
 
 def test_a_model_without_a_background_is_explained():
     sample = np.arange(400).reshape(20, 20)
-    with pytest.raises(waveloom.GaveUp, match="background that wraps.*--periodic-input"):
+    with pytest.raises(waveloom.GaveUp, match=r"background that wraps.*--periodic-input"):
         waveloom.World(sample, n=2, periodic_input=False, chunk=16)
     with pytest.raises(waveloom.Impossible, match="no endless world"):
         waveloom.World(sample, n=2, periodic_input=False, chunk=64)

@@ -30,13 +30,14 @@ def check(model: Model | Source, map: File, /, **options: Any) -> list[Violation
     if not isinstance(map, str | os.PathLike | np.ndarray):
         raise BadInput(f"a {type(map).__name__} cannot be checked. Give a path or a NumPy array, such as Result.grid.")
     source = map if isinstance(map, np.ndarray) else Path(map)
-    grid, _ = read_map(source, rules.tiles, recipe.scale, Reading(layers=recipe.layers))
+    grid, _, stagger = read_map(source, rules.tiles, recipe.scale, Reading(layers=recipe.layers))
     with within(source if isinstance(source, Path) else "the array"):
         if grid.ndim != rules.dimensions:
             raise BadInput(f"the map is {grid.ndim}D, but the model is {rules.dimensions}D. Check it as .json.")
         if min(grid.shape) < rules.n and not recipe.periodic:
             raise BadInput(f"the map is too small for a window {rules.n} wide. Use a smaller -n.")
-    board = board_of(recipe, rules, Grid.of_size(grid.shape[::-1], recipe.periodic, rules.stagger), drawing)
+    stagger = rules.stagger._replace(odd=stagger.odd) if rules.stagger and stagger else rules.stagger
+    board = board_of(recipe, rules, Grid.of_size(grid.shape[::-1], recipe.periodic, stagger), drawing)
     zoning = None
     if recipe.zones and recipe.seed is None:
         logging.getLogger("waveloom").warning("The zones depend on the seed, so they are not checked. Give --seed.")

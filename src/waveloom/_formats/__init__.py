@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._errors import BadInput, listing, within
+from .._grid import Stagger
 from .._model.limits import MAX_MAP_CELLS
 from .._model.names import composed
 from .._model.tiles import Sample, Tile, TileGrid, number_tiles
@@ -48,8 +49,8 @@ def read_source(source: Path | NDArray[Any], reading: Reading = _WHOLE) -> Sampl
 
 def read_map(
     source: Path | NDArray[Any], tiles: Sequence[Tile], scale: int, reading: Reading = _WHOLE
-) -> tuple[TileGrid, tuple[Tile, ...]]:
-    """A map as indices into known tiles and then into others, which come with it.
+) -> tuple[TileGrid, tuple[Tile, ...], Stagger | None]:
+    """A map as indices into known tiles and then into others, those others, and its stagger if the file has one.
 
     An array of integers is indices already. Those that mean no tile become -1.
     """
@@ -60,7 +61,7 @@ def read_map(
             if sample.is_image:
                 sample = image.recognise(sample.labels.astype(">u4")[..., None].view(np.uint8), tiles, scale)
             elif source.dtype.kind in "iu":
-                return np.where((source >= 0) & (source < len(tiles)), source.astype(np.int32), -1), ()
+                return np.where((source >= 0) & (source < len(tiles)), source.astype(np.int32), -1), (), None
         elif source.suffix.lower() in image.SUFFIXES:
             sample = replace(image.recognise(image.read_pixels(source), tiles, scale), origin=str(source))
         else:
@@ -72,4 +73,4 @@ def read_map(
     numbers = {composed(name): number for number, name in enumerate(names)}
     others = tuple(tile for tile in found if composed(str(tile)) not in numbers)
     numbers |= {composed(str(tile)): number for number, tile in enumerate(others, len(tiles))}
-    return np.array([numbers[composed(str(tile))] for tile in found], np.int32)[grid], others
+    return np.array([numbers[composed(str(tile))] for tile in found], np.int32)[grid], others, sample.stagger

@@ -33,7 +33,7 @@ def read_drawing(recipe: Recipe, rules: Rules) -> tuple[Rules, TileGrid | None]:
             if getattr(recipe, key):
                 raise BadInput(f"{key} works on a map of your own. Give one with --drawn.")
         return rules, None
-    grid, others = read_map(recipe.drawn, rules.tiles, 1, Reading(layers=recipe.layers))
+    grid, others, _ = read_map(recipe.drawn, rules.tiles, 1, Reading(layers=recipe.layers))
     with within(recipe.drawn if isinstance(recipe.drawn, Path) else "drawn"):
         if grid.ndim != rules.dimensions:
             raise BadInput(f"it is {grid.ndim}D, but the model is {rules.dimensions}D. Give it as .json.")

@@ -60,6 +60,7 @@ def _of_constraints(search: Search, blamed: list[int]) -> Explanation:
         others = listing([kept] * bool(problem.canvas) + ["the zones"] * bool(problem.zoning) + ["the model"])
         lead = "These constraints clash" if len(blamed) > 1 else "This constraint clashes"
         lead, advice = f"{lead}, given {others}:", f"Loosen or remove {'one of them' if len(blamed) > 1 else 'it'}."
+        advice += " Or try a larger --chunk." * bool(problem.sites.corner)
     else:
         lead, advice = f"It kept failing this constraint, near {position}:", f"Loosen it. {_advice(search, 'Or try')}"
     lines = [f"{_headline(search)} {lead}", *(f"  {problem.title(number)}" for number in blamed), advice]

@@ -75,13 +75,13 @@ def with_best_order(plan: Plan, background: TileGrid) -> Plan:
 
 def _searches(plan: Plan, index: Index, old: TileGrid, coarse: TileGrid | None) -> Iterator[tuple[Search, bool]]:
     """Each is tried if those before it failed."""
-    seeds = (derived(plan.seed, index, number) for number in range(3 + _LAST_TRIES))
+    chunks, seeds = plan.chunks, (derived(plan.seed, index, number) for number in range(2 + _LAST_TRIES))
     # Pins and zones also hold in half of the margin, so that the next chunk can take them up.
-    problem = _problem(plan, index, old, coarse, plan.chunks.block(index, 8))
+    problem = _problem(plan, index, old, coarse, chunks.around(index, chunks.side // 8, chunks.frame))
     yield plan.search(problem, next(seeds), _FIRST_BUDGET), False
     if not _obeys_pins(problem, old):
         yield plan.search(problem, next(seeds)), False
-        problem = _problem(plan, index, old, coarse, plan.chunks.core(index))
+        problem = _problem(plan, index, old, coarse, chunks.around(index, 0, chunks.frame))
     if _obeys_pins(problem, old):
         search = plan.search(problem, next(seeds))
         search.rewrite(old)
@@ -98,8 +98,9 @@ def _obeys_pins(problem: Problem, grid: TileGrid) -> bool:
 def _problem(plan: Plan, index: Index, old: TileGrid, coarse: TileGrid | None, pinned: Box) -> Problem:
     frame = plan.chunks.framed(index)
     sites = Grid(frame.shape, (False,) * old.ndim, plan.rules.stagger, frame.corner)
-    board, free = Board(plan.rules, sites), sites.box(plan.chunks.block(index).region)
-    scopes, frozen = {}, ~free
+    board = Board(plan.rules, sites)
+    rim = ~sites.box(frame.grown([-endless for endless in plan.chunks.endless]).region)
+    scopes, frozen = {}, ~sites.box(plan.chunks.block(index).region)
     for number, rule in enumerate(plan.constraints):
         if isinstance(rule, Density):
             scopes[number] = sites.box(plan.chunks.core(index).region)
@@ -107,7 +108,7 @@ def _problem(plan: Plan, index: Index, old: TileGrid, coarse: TileGrid | None, p
             scopes[number] = sites.box(pinned.region)
         elif isinstance(rule, Connected | Rooms):
             left_alone = (
-                _side_regions(board, old, rule) if isinstance(rule, Connected) else _outer_rooms(board, old, rule, free)
+                _side_regions(board, old, rule) if isinstance(rule, Connected) else _cut_rooms(board, old, rule, rim)
             )
             scopes[number], frozen = ~left_alone, frozen | left_alone
     zoning = None
@@ -132,9 +133,11 @@ def _side_regions(board: Board, old: TileGrid, rule: Connected) -> Flags:
     return np.asarray(members & (labels != np.bincount(labels[members]).argmax()))
 
 
-def _outer_rooms(board: Board, old: TileGrid, rule: Rooms, free: Flags) -> Flags:
-    """Those that reach the frame, and so may go on beyond it, with their walls."""
+def _cut_rooms(board: Board, old: TileGrid, rule: Rooms, rim: Flags) -> Flags:
+    """Those that may go on beyond the frame, and could not be judged from within it. Walls keep them from growing."""
     members = board.showing_any(old, rule.tiles)
     labels = graph_of(board, old, members).labels().reshape(old.shape)
-    rooms = members & np.isin(labels, labels[members & ~free])
+    rooms = members & np.isin(labels, labels[members & rim])
+    if rule.max_area is None:
+        return np.asarray(rooms & (np.bincount(labels.ravel())[labels] < rule.min_area))
     return np.asarray(rooms | np.append(rooms, False)[board.neighbours].any(axis=1).reshape(old.shape))

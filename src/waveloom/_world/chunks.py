@@ -37,12 +37,13 @@ class Chunks(NamedTuple):
     def core(self, index: Index) -> Box:
         return Box(tuple(number * self.side for number in index), self.shape)
 
-    def block(self, index: Index, share: int = 4) -> Box:
-        """With a margin of one `share` of the side."""
-        margins = (
-            endless * (1 - odd) * self.side // share for endless, odd in zip(self.endless, turn(index), strict=True)
-        )
-        return self.core(index).grown(list(margins))
+    def around(self, index: Index, ahead: int, behind: int) -> Box:
+        """The core, grown into the chunks that come later and into those that came before."""
+        sides = zip(self.endless, turn(index), strict=True)
+        return self.core(index).grown([endless * (behind if odd else ahead) for endless, odd in sides])
+
+    def block(self, index: Index) -> Box:
+        return self.around(index, self.side // 4, 0)
 
     def framed(self, index: Index) -> Box:
         return self.block(index).grown([self.frame * endless for endless in self.endless])
