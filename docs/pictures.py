@@ -69,4 +69,6 @@ if __name__ == "__main__":
     save(disc(), "disc.png")
     PAGE.write_text(BLOCK.sub(run, PAGE.read_text("utf-8")), "utf-8")
     save(waveloom.generate("dungeon", seed=SEED).image(), "dungeon.png")
+    overworld = waveloom.generate("overworld", seed=SEED).image()
+    save(overworld.reduce(2), "overworld.png", Image.Quantize.FASTOCTREE, 128)
     save(gallery(), "gallery.png", Image.Quantize.FASTOCTREE, 256)
