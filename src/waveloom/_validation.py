@@ -4,6 +4,7 @@ import functools
 import os
 import re
 import reprlib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -40,7 +41,7 @@ def file_or_array(given: Any, info: ValidationInfo) -> Any:
 
 
 FileOrArray = Annotated[Any, PlainValidator(file_or_array, json_schema_input_type=str)]
-Names = Annotated[tuple[str, ...], BeforeValidator(one_or_many)]
+Names = Annotated[tuple[str, ...], BeforeValidator(one_or_many, json_schema_input_type=str | int | list[str | int])]
 Weight = Annotated[float, Field(ge=0, le=1e12)]
 
 
@@ -67,7 +68,11 @@ def validated(model: type[Document], document: object, folder: Path = Path()) ->
     try:
         return model.model_validate(document, context=folder)
     except ValidationError as errors:
-        error = errors.errors()[0]
+        raise BadInput(complaint(errors.errors()[0])) from None
+
+
+def complaint(error: Mapping[str, Any]) -> str:
+    """One of pydantic's errors, in a user's words."""
     place = ".".join(str(part + 1 if isinstance(part, int) else part) for part in error["loc"])
     if error["type"] == "value_error":
         cause = str(error["ctx"]["error"])
@@ -77,4 +82,4 @@ def validated(model: type[Document], document: object, folder: Path = Path()) ->
         wanted = _WANTED.get(error["type"]) or re.sub(r"^\w+ should", "it should", error["msg"])
         wanted = wanted.replace(" after validation", "")
         cause = f"{reprlib.repr(error['input'])} cannot be used: {wanted}."
-    raise BadInput(f"{place}: {cause}" if place else cause)
+    return f"{place}: {cause}" if place else cause

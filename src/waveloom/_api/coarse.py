@@ -1,6 +1,6 @@
 """A recipe's zones, and where they lie on a finite map."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from .._constraints.board import Board
 from .._constraints.zones import Zoning
@@ -9,9 +9,9 @@ from .._grid import Box
 from .._model.tiles import TileGrid
 from .._world.dice import derived
 from .._world.hierarchy import Hierarchy, extended, zones_of_tiles
-from .model import Model
+from .model import Model, configured
 
-MakeCoarse = Callable[[Model, tuple[int, ...], int], TileGrid]  # from a size and a seed
+MakeCoarse = Callable[[Model], TileGrid]
 
 
 def hierarchy_of(model: Model) -> Hierarchy | None:
@@ -25,24 +25,18 @@ def hierarchy_of(model: Model) -> Hierarchy | None:
     return Hierarchy(recipe.zones, numbers, recipe.zoom, recipe.blend, recipe.warp)
 
 
-def coarse_seed(coarse: Model, seed: int) -> int:
-    """One with a seed of its own stays the same under every finer map."""
-    return derived(seed, "coarse") if coarse._recipe.seed is None else coarse._recipe.seed
-
-
-def coarse_length(coarse: Model, length: int, zoom: int) -> int:
-    return max(coarse._rules.n, -(-length // zoom))
+def coarse_model(model: Model, coarse: Model, seed: int, size: Sequence[int]) -> Model:
+    """Set to cover that many cells. One with a seed of its own stays the same under every finer map."""
+    size = [max(coarse._rules.n, -(-length // model._recipe.zoom)) for length in size]
+    seed = derived(seed, "coarse") if coarse._recipe.seed is None else coarse._recipe.seed
+    return configured(coarse, {"size": size, "seed": seed, "timeout": model._recipe.timeout})
 
 
 def zoning_of(model: Model, board: Board, seed: int, make: MakeCoarse) -> Zoning | None:
     hierarchy, coarse, shape = hierarchy_of(model), model._coarse, board.sites.shape
     if not hierarchy or coarse is None:
         return None
-    if isinstance(coarse, Model):
-        size = tuple(coarse_length(coarse, length, hierarchy.zoom) for length in shape[:-3:-1])
-        grid = make(coarse, size, coarse_seed(coarse, seed))
-    else:
-        grid = coarse.grid
+    grid = make(coarse_model(model, coarse, seed, shape[:-3:-1])) if isinstance(coarse, Model) else coarse.grid
     box = Box((0,) * len(shape), shape)
     zoning = hierarchy.zoning(box, extended(grid, hierarchy.coarse_box(box)), seed, any(board.sites.wraps))
     return zoning._replace(strict=zoning.strict & board.free)

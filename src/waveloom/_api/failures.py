@@ -4,7 +4,7 @@ import contextlib
 import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from PIL import Image
 
@@ -26,14 +26,21 @@ class NoMap(WaveloomError):
     """Indices of a minimal set of constraints that clash, or of the one that the search kept failing."""
     seed: int
     seconds: float
+    _status: str
+    _patterns: dict[str, list[int]]
     _draw: Callable[[], Image.Image]
 
     @classmethod
     def _of(cls, why: "Explanation", seed: int, seconds: float, draw: Callable[[], Image.Image]) -> Self:
         failure = cls(why.message)
         failure.position, failure.neighbours, failure.constraints = why.position, why.neighbours, why.constraints
-        failure.seed, failure.seconds, failure._draw = seed, seconds, draw
+        failure.seed, failure.seconds, failure._patterns, failure._draw = seed, seconds, why.patterns, draw
         return failure
+
+    def _record(self) -> dict[str, Any]:
+        """As the command line and the server report it."""
+        details = {key: getattr(self, key) for key in ("seed", "position", "neighbours", "constraints")}
+        return {"status": self._status, "message": str(self), **details}
 
     def image(self) -> Image.Image:
         """The half-decided map, with the spot marked."""
@@ -52,9 +59,13 @@ class NoMap(WaveloomError):
 class Impossible(NoMap):
     """It is proved that no map obeys the rules."""
 
+    _status = "impossible"
+
 
 class GaveUp(NoMap):
     """The budget or the time ran out. A map may still exist."""
+
+    _status = "gave_up"
 
 
 @contextlib.contextmanager

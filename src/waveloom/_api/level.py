@@ -18,7 +18,7 @@ from .._world.plan import Plan, chunks_for, refuse_rules_with_edges
 from .._world.schedule import Schedule
 from .._world.stuck import Stuck
 from .._world.workers import Workers
-from .coarse import coarse_length, coarse_seed, hierarchy_of
+from .coarse import coarse_model, hierarchy_of
 from .failures import GaveUp, Impossible, in_coarse_map
 from .job import marked_picture, strategy_of, usual_size
 from .model import Model, configured
@@ -29,13 +29,17 @@ Progress = Callable[[float], object]
 class Level:
     def __init__(self, model: Model, seed: int, workers: Workers) -> None:
         self._model, self._seed = model, seed
-        plan, coarse = _plan(model, seed), model._coarse
+        plan, coarse = plan_of(model, seed), model._coarse
         cells: Callable[[Box], TileGrid] | None = None
         if isinstance(coarse, Model):
-            if plan.chunks.dimensions == 2 and plan.chunks.height:
-                coarse = configured(coarse, {"height": coarse_length(coarse, plan.chunks.height, model._recipe.zoom)})
+            coarse = coarse_model(model, coarse, seed, plan.chunks.shape[:-3:-1])
+            size, coarse_seed = coarse._recipe.size, coarse._recipe.seed
+            assert size
+            assert coarse_seed is not None
+            if not plan.chunks.endless[-2]:
+                coarse = configured(coarse, {"height": size[1]})
             with in_coarse_map():
-                cells = Level(coarse, coarse_seed(coarse, seed), workers)._as_coarse
+                cells = Level(coarse, coarse_seed, workers)._as_coarse
         elif coarse is not None:
             cells = functools.partial(extended, coarse.grid)
         with self._explaining():
@@ -74,16 +78,19 @@ class Level:
             raise kind._of(stuck.why, self._seed, time.perf_counter() - began, draw) from None
 
 
-def _plan(model: Model, seed: int) -> Plan:
+def height_of(model: Model) -> int | None:
+    rules, recipe = model._rules, model._recipe
+    bounded = rules.dimensions == 3 or rules.ground is not None
+    return recipe.height or ((recipe.size or usual_size(model))[-1] if bounded else None)
+
+
+def plan_of(model: Model, seed: int) -> Plan:
     rules, recipe, hierarchy = model._rules, model._recipe, hierarchy_of(model)
     with within(model._origin):
         for key in "drawn", "mask":
             if getattr(recipe, key) is not None:
                 raise BadInput(f"{key} needs a map with edges. In a world, use place constraints or a coarse map.")
-        height = recipe.height
-        if not height and (rules.dimensions == 3 or rules.ground is not None):
-            height = (recipe.size or usual_size(model))[-1]
-        chunks = chunks_for(rules, recipe.constraints, recipe.chunk, height)
+        chunks = chunks_for(rules, recipe.constraints, recipe.chunk, height_of(model))
         check_size(rules, Grid(chunks.framed((0,) * rules.dimensions).shape, (False,) * rules.dimensions))
         rules_asked = recipe.constraints, recipe.preferences, model._origin
         plan = Plan(rules, *rules_asked, strategy_of(recipe), recipe.timeout, seed, chunks, hierarchy)

@@ -87,9 +87,9 @@ class Run:
         )
 
 
-def make_coarse(model: Model, size: tuple[int, ...], seed: int) -> TileGrid:
+def make_coarse(model: Model) -> TileGrid:
     with in_coarse_map():
-        return generate(model, size=size, seed=seed).grid
+        return generate(model).grid
 
 
 def generate(model: Model | Source, /, **options: Any) -> Result:

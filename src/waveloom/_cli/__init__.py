@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from .._errors import BadInput
+from .._errors import BadInput, extra
 from . import options
 from .exits import BAD_INPUT
 
@@ -112,6 +112,29 @@ def check(
 
 
 @app.command()
+def inspect(
+    context: typer.Context,
+    source: options.Source,
+    out: Annotated[Path | None, typer.Option("-o", "--out", help="Save a .png sheet of the patterns.")] = None,
+    json: options.Json = False,
+    size: options.Size = None,
+    model: options.Model = None,
+    n: options.N = None,
+    symmetry: options.Symmetry = None,
+    periodic_input: options.PeriodicInput = None,
+    ground: options.Ground = None,
+    layers: options.Layers = None,
+    level: options.Level = None,
+    subset: options.Subset = None,
+    colors: options.Colors = None,
+) -> None:
+    """Show what was learnt, and what is likely to go wrong."""
+    from .inspect import inspect_model
+
+    inspect_model(source, _recipe_keys(context, "out"), out, json)
+
+
+@app.command()
 def world(
     context: typer.Context,
     source: options.Source,
@@ -170,6 +193,19 @@ def batch(
     from .batch import run_jobs
 
     raise typer.Exit(run_jobs(jobs, out, seed, timeout, json, workers))
+
+
+@app.command()
+def studio(
+    source: Annotated[list[str] | None, typer.Argument(help="What to open first.", show_default=False)] = None,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free one.")] = 8642,
+    browser: Annotated[bool, typer.Option(help="Open the page in a browser.")] = True,
+) -> None:
+    """Draw, watch and inspect in a browser. Also serves the HTTP API, to this machine only."""
+    with extra("studio", "the studio"):
+        from .._studio.serve import serve
+
+    serve(source or [], port, browser)
 
 
 @app.command()

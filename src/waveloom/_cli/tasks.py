@@ -10,7 +10,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from typing import Any, NamedTuple
 
-from .._api.failures import Impossible, NoMap
+from .._api.failures import NoMap
 from .exits import GAVE_UP, IMPOSSIBLE, INTERRUPTED, SUCCESS
 
 _QUIET_SECONDS = 1.0  # before progress is shown
@@ -31,12 +31,9 @@ class Outcome(NamedTuple):
 
     @classmethod
     def of_failure(cls, failure: NoMap, patterns: int, label: str = "") -> "Outcome":
-        status = "impossible" if isinstance(failure, Impossible) else "gave_up"
-        message = f"{label}{status} (seed {failure.seed}): {failure}"
-        outcome = cls.of(status, patterns, failure.seed, failure.seconds, message)
-        outcome.record.update(message=str(failure), position=failure.position, neighbours=failure.neighbours)
-        outcome.record.update(constraints=failure.constraints)
-        return outcome
+        message = f"{label}{failure._status} (seed {failure.seed}): {failure}"
+        outcome = cls.of(failure._status, patterns, failure.seed, failure.seconds, message)
+        return outcome._replace(record=outcome.record | failure._record())
 
 
 Report = Callable[[float], None]

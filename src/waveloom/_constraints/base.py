@@ -3,7 +3,7 @@
 import abc
 import math
 from collections.abc import Iterator
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
@@ -16,6 +16,7 @@ from .board import Board
 
 _MOST = 1 << 31
 
+Axis = Literal["x", "y", "z"]
 Tiles = Annotated[Names, Field(min_length=1)]
 Whole = Annotated[int, Field(ge=0, le=_MOST)]
 Length = Annotated[int, Field(ge=1, le=_MOST)]

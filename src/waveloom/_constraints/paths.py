@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
 from .._errors import BadInput
+from .._grid import Position
 from .._model.check import Violation, positions
 from .._model.rules import Flags
 from .._model.tiles import TileGrid
@@ -70,9 +71,27 @@ class Route(Rule):
                     queue.append(there)
         return steps.T
 
+    def shortest(self, board: Board, grid: TileGrid) -> list[Position]:
+        """One route of a map that has one, from the goal back to the start."""
+        steps, passable = self.steps(board, grid).ravel(), self.passable(board)[grid] & board.inside
+        goals = np.flatnonzero(board.showing_any(grid, self.goal))
+        route, graph = [goals[steps[goals].argmin()]], graph_of(board, grid, passable, self.sockets)
+        free, solid = set(positions(passable)), set(positions(board.showing_any(grid, self.solid)))
+        while steps[here := route[-1]]:
+            if self.movement == "walker":
+                before = [*graph.firsts[graph.seconds == here], *graph.seconds[graph.firsts == here]]
+            else:
+                before = [
+                    site
+                    for site in np.flatnonzero(steps == steps[here] - 1)
+                    if board.sites.position(here) in self._landings(*board.sites.position(site), free=free, solid=solid)
+                ]
+            route.append(min(before, key=steps.__getitem__))
+        return list(map(board.sites.position, route))
+
     def _landings(
         self, x: int, y: int, *, free: set[tuple[int, ...]], solid: set[tuple[int, ...]]
-    ) -> Iterator[tuple[int, int]]:
+    ) -> Iterator[Position]:
         for top in range(y, y - self.jump_height - 1, -1) if (x, y + 1) in solid else ():
             if (x, top) not in free:
                 break

@@ -13,7 +13,7 @@ from .._model.check import Violation, positions
 from .._model.rules import Flags
 from .._model.tiles import TileGrid
 from .._validation import Names, one_or_many
-from .base import Point, Region, Rule, Tiles
+from .base import Axis, Point, Region, Rule, Tiles
 from .board import Board
 
 
@@ -78,7 +78,9 @@ class Forbid(Pin):
 
 class Mirror(Rule):
     kind: Literal["mirror"]
-    axis: Annotated[tuple[Literal["x", "y", "z"], ...], BeforeValidator(one_or_many), Field(min_length=1)] = ("x",)
+    axis: Annotated[
+        tuple[Axis, ...], Field(min_length=1), BeforeValidator(one_or_many, json_schema_input_type=Axis | list[Axis])
+    ] = ("x",)
 
     def axes(self, board: Board) -> list[int]:
         """Of the map's arrays."""

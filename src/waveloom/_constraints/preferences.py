@@ -1,20 +1,24 @@
 """What a designer would like, but does not demand."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
 from .._errors import BadInput
 from .._validation import FileOrArray, Names, Table, Weight, one_or_many
-from .base import Region, Tiles
+from .base import Axis, Region, Tiles
 
 
 class Preference(Table):
     """A factor on the weights of some tiles. Several are spread along an axis, or from black to white in an image."""
 
     tiles: Tiles
-    weight: Annotated[tuple[Weight, ...], BeforeValidator(one_or_many), Field(min_length=1)]
-    along: Literal["x", "y", "z"] | None = None
+    weight: Annotated[
+        tuple[Weight, ...],
+        Field(min_length=1),
+        BeforeValidator(one_or_many, json_schema_input_type=Weight | list[Weight]),
+    ]
+    along: Axis | None = None
     image: FileOrArray = None
     region: Region | None = None
     neighbor: Names = ()

@@ -15,6 +15,7 @@ from .._model.names import composed
 from .._model.tiles import Sample, Tile, TileGrid, number_tiles
 from .._model.tileset import TileSet
 from . import array, folder, gltf, godot, image, jsonmap, ldtk, mxgmn, table, text, tiled, vox
+from .files import admitted
 from .format import Format, Reading
 
 Entry = TypeVar("Entry")
@@ -41,7 +42,7 @@ def read_source(source: Path | NDArray[Any], reading: Reading = _WHOLE) -> Sampl
                 raise BadInput(f"this kind of source has no {key} to choose. Leave {key} out.")
         if isinstance(source, np.ndarray):
             return array.sample_of_array(source)
-        if source.is_dir():
+        if admitted(source).is_dir():
             return folder.read_tileset(source)
         found = for_suffix(source, READERS)(source, reading)
         return replace(found, origin=str(source)) if isinstance(found, Sample) else found

@@ -3,15 +3,36 @@
 import contextlib
 import shutil
 import uuid
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextvars import ContextVar
 from pathlib import Path
 
 from .._errors import BadInput, within
 from .._model.limits import MAX_BYTES_A_CELL, MAX_FILE_BYTES
 
+_guards: ContextVar[tuple[Callable[[Path], object], ...]] = ContextVar("guards", default=())
+
+
+@contextlib.contextmanager
+def guarded(guard: Callable[[Path], object]) -> Iterator[None]:
+    """Shows a function each path before it is read or looked for, however deep in a file it was named."""
+    token = _guards.set((*_guards.get(), guard))
+    try:
+        yield
+    finally:
+        _guards.reset(token)
+
+
+def admitted(path: Path) -> Path:
+    if "\0" in str(path):
+        raise BadInput("a path cannot hold a NUL character. Remove it.")
+    for guard in _guards.get():
+        guard(path)
+    return path
+
 
 def checked(path: Path, most: int = MAX_FILE_BYTES) -> Path:
-    if not path.is_file():
+    if not admitted(path).is_file():
         raise BadInput("there is no such file. Check the path.")
     if (size := path.stat().st_size) > most:
         raise BadInput(f"it has {size:,} bytes, and the limit is {most:,}. Use a smaller file.")

@@ -13,7 +13,7 @@ from .._model.limits import MAX_DOCUMENT_BYTES
 from .._model.tiles import Pixels, TileMap
 from .._model.tileset import SHAPES, Declared, Pair, TileSet, check_tile_count
 from .._validation import validated
-from .files import checked
+from .files import admitted, checked
 from .format import Format, Reading
 from .image import read_pixels
 from .rows import rows_of
@@ -42,7 +42,7 @@ def read_tileset(path: Path, _: Reading) -> TileSet:
     check_tile_count(len(entries))
     folder = path.with_suffix("") if path.with_suffix("").is_dir() else path.parent
     unique = root.get("unique", "").lower() in ("true", "1")
-    has_art = any(_art_path(folder, _attribute(entry, "name"), 0, unique).exists() for entry in entries)
+    has_art = any(admitted(_art_path(folder, _attribute(entry, "name"), 0, unique)).exists() for entry in entries)
     if not has_art:
         logging.getLogger("waveloom").warning("%s: no tile images are in %s.", path, path.with_suffix(""))
     return TileSet(

@@ -43,7 +43,16 @@ def learn(
         staggers = [sample.stagger for sample, orientations in zip(samples, ways, strict=True) for _ in orientations]
         joins = _contacts(turned, staggers, periodic_input, len(tiles))
     weights = seen.sum(axis=1).astype(float)
-    return Rules(tiles, patterns, weights, joins, _ground(seen) if ground else None, stagger=stagger, origins=origins)
+    return Rules(
+        tiles,
+        patterns,
+        weights,
+        joins,
+        _ground(seen) if ground else None,
+        stagger=stagger,
+        symmetry=symmetry,
+        origins=origins,
+    )
 
 
 def _views(sample: Sample, orientations: Sequence[Orientation]) -> list[tuple[Sample, Sequence[Orientation]]]:

@@ -69,6 +69,7 @@ class Rules:
     learnt: bool = True  # from samples, not declared
     aliases: Mapping[Tile, Tile] = field(default_factory=dict)  # orientations that look like a tile that is listed
     stagger: Stagger | None = None
+    symmetry: int = 1  # that it was learnt or declared with
     origins: Mapping[str, Flags] = field(default_factory=dict)  # the patterns of each sample, by its file's name
 
     @property

@@ -41,6 +41,7 @@ class Pair(NamedTuple):
     first: str
     second: str
     axis: int = 0
+    touch: bool = True  # or else it may not
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +51,7 @@ class TileSet:
     subsets: Mapping[str, Sequence[str]] = field(default_factory=dict)
     dimensions: int = 2
     symmetry: int = 8  # unless the user gives one
+    exceptions: Sequence[Pair] = ()  # which come after all other rules, in order
 
 
 def check_tile_count(count: int) -> None:
@@ -79,7 +81,7 @@ def declare(tileset: TileSet, *, symmetry: int, subset: str | None) -> Rules:
     numbers = {(name, way): number_of[name, same] for name in chosen for way, same in variants[name].items()}
 
     follows = _matching_sockets([_turned_sockets(declared[name], way) for name, way in listed], tileset.dimensions)
-    for pair in tileset.pairs:
+    for pair in (*tileset.pairs, *tileset.exceptions):
         sides = side_names(tileset.dimensions)[2 * pair.axis : 2 * pair.axis + 2]
         with within(f"neighbor {sides[0]} {pair.first!r}, {sides[1]} {pair.second!r}"):
             ends = [_parse_variant(text, declared) for text in (pair.first, pair.second)]
@@ -87,15 +89,14 @@ def declare(tileset: TileSet, *, symmetry: int, subset: str | None) -> Rules:
             first, second = (numbers.get((name, drawn.then(way))) for name, drawn in ends)
             axis, forwards = divmod(way.of_direction(2 * pair.axis + 1), 2)
             if first is not None and second is not None:
-                follows[(axis, first, second) if forwards else (axis, second, first)] = True
+                follows[(axis, first, second) if forwards else (axis, second, first)] = pair.touch
 
     tiles = tuple(_tile(declared[name], way) for name, way in listed)
     aliases = {Tile(name, way.number): tiles[number] for (name, way), number in numbers.items()}
     weights = np.array([declared[name].weight / len(set(variants[name].values())) for name, _ in listed])
     patterns = np.arange(len(tiles), dtype=np.int32).reshape(-1, *(1,) * tileset.dimensions)
-    return Rules(
-        tiles, patterns, weights, tuple(Joins.of_table(table) for table in follows), learnt=False, aliases=aliases
-    )
+    joins = tuple(map(Joins.of_table, follows))
+    return Rules(tiles, patterns, weights, joins, learnt=False, aliases=aliases, symmetry=symmetry)
 
 
 def with_edge_rules(tileset: TileSet) -> TileSet:

@@ -17,7 +17,7 @@ from .._model.solids import Solid, Voxels
 from .._model.tiles import Pixels
 from .._model.tileset import Declared, Pair, Socket, TileSet, check_tile_count
 from .._render.blocks import from_above, voxels_of
-from .schema import Learning, TileEntry
+from .schema import Learning, Neighbors, Switch, TileEntry
 
 
 def _has_model(entry: TileEntry) -> bool:
@@ -41,7 +41,9 @@ def art_of(entry: TileEntry) -> Pixels | None:
 
 def tileset_of(recipe: Learning, base: TileSet | None) -> TileSet:
     """The recipe's own tiles, or its additions to those of a file or folder."""
-    sides = set[str]().union(*recipe.neighbors, *(tile.sockets for tile in recipe.tiles.values()))
+    sides = set[str]().union(
+        *(table.model_fields_set for table in recipe.neighbors), *(tile.sockets for tile in recipe.tiles.values())
+    )
     models = any(map(_has_model, recipe.tiles.values()))
     deep = sides & {"back", "front"} or (models and not sides & {"top", "bottom"})
     dimensions = base.dimensions if base else 3 if deep else 2
@@ -61,7 +63,9 @@ def tileset_of(recipe: Learning, base: TileSet | None) -> TileSet:
                     tiles[name] = _amended(replace(tiles[name], source=read_solid(entry.art)), entry, None, dimensions)
             else:
                 tiles[name] = _amended(tiles[name], entry, art_of(entry), dimensions)
-    return replace(base, tiles=_with_plans(list(tiles.values())), pairs=[*base.pairs, *_pairs(recipe, dimensions)])
+    pairs = [*base.pairs, *_pairs("neighbors", recipe.neighbors, dimensions)]
+    exceptions = list(_pairs("exceptions", recipe.exceptions, dimensions))
+    return replace(base, tiles=_with_plans(list(tiles.values())), pairs=pairs, exceptions=exceptions)
 
 
 def _with_plans(tiles: Sequence[Declared]) -> list[Declared]:
@@ -107,13 +111,14 @@ def _sockets(given: Mapping[str, str], dimensions: int) -> tuple[Socket, ...]:
     return tuple(sockets)
 
 
-def _pairs(recipe: Learning, dimensions: int) -> Iterator[Pair]:
+def _pairs(key: str, tables: Sequence[Neighbors], dimensions: int) -> Iterator[Pair]:
     sides = side_names(dimensions)
     axes = list(zip(sides[::2], sides[1::2], strict=True))
-    for number, table in enumerate(recipe.neighbors, 1):
-        axis = next((axis for axis, ends in enumerate(axes) if set(ends) == set(table)), None)
+    for number, table in enumerate(tables, 1):
+        given = [side for side in Neighbors.model_fields if side in table.model_fields_set]
+        axis = next((axis for axis, ends in enumerate(axes) if set(ends) == set(given)), None)
         if axis is None:
             wanted = listing([" and ".join(ends) for ends in axes], last="or")
-            raise BadInput(f"neighbors.{number}: it has the keys {listing(list(table))}. Give {wanted}.")
-        for first, second in itertools.product(*(table[side] for side in axes[axis])):
-            yield Pair(first, second, axis)
+            raise BadInput(f"{key}.{number}: it has the sides {listing(given) or 'none'}. Give {wanted}.")
+        for first, second in itertools.product(*(getattr(table, side) for side in axes[axis])):
+            yield Pair(first, second, axis, not isinstance(table, Switch) or table.touch)

@@ -42,7 +42,7 @@ def _refuse(given: Iterable[str], keys: Sequence[str], kind: str) -> None:
 
 
 def _learnt(recipe: Learning, samples: Sequence[Sample]) -> Rules:
-    _refuse(recipe.model_fields_set, ["subset", "neighbors"], "a sample")
+    _refuse(recipe.model_fields_set, ["subset", "neighbors", "exceptions"], "a sample")
     images = all(sample.is_image for sample in samples)
     if not images:
         _refuse(recipe.model_fields_set, ["colors"], "a sample that is not a picture")

@@ -52,10 +52,29 @@ class TileEntry(Table):
     mirror: bool = True
 
 
+class Neighbors(Table):
+    """Tiles on two opposite sides."""
+
+    left: Names = ()
+    right: Names = ()
+    top: Names = ()
+    bottom: Names = ()
+    back: Names = ()
+    front: Names = ()
+
+
+class Switch(Neighbors):
+    """Allows or forbids pairs, whatever the other rules say."""
+
+    touch: bool
+
+
 class Learning(Table):
     """What a model is made from. Where a default is None, it depends on the source."""
 
-    source: Annotated[tuple[FileOrArray, ...], BeforeValidator(one_or_many)] = ()
+    source: Annotated[
+        tuple[FileOrArray, ...], BeforeValidator(one_or_many, json_schema_input_type=str | list[str])
+    ] = ()
     model: Literal["overlapping", "adjacent"] | None = None
     n: Annotated[int, Field(ge=2, le=MAX_N)] | None = None
     symmetry: Annotated[int, Field(ge=1, le=8)] | None = None
@@ -66,7 +85,8 @@ class Learning(Table):
     subset: str | None = None
     colors: Annotated[int, Field(ge=2, le=256)] | None = None
     tiles: dict[str, TileEntry] = Field(default_factory=dict)
-    neighbors: tuple[dict[str, Names], ...] = ()
+    neighbors: tuple[Neighbors, ...] = ()
+    exceptions: tuple[Switch, ...] = ()
     tags: dict[str, Names] = Field(default_factory=dict)
     coarse: Annotated[Any, PlainValidator(_coarse, json_schema_input_type=str | dict[str, Any])] = None
 
@@ -74,7 +94,7 @@ class Learning(Table):
 class Settings(Table):
     """What may differ between the maps of one model."""
 
-    size: Annotated[tuple[int, ...], PlainValidator(_size)] | None = None
+    size: Annotated[tuple[int, ...], PlainValidator(_size, json_schema_input_type=str | list[int])] | None = None
     periodic: bool = False
     seed: Annotated[int, Field(ge=0, lt=1 << 63)] | None = None
     order: Literal["auto", "entropy", "fewest", "scanline"] = "auto"

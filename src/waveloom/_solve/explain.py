@@ -23,6 +23,7 @@ class Explanation:
     position: Position | None = None
     neighbours: dict[str, tuple[str, ...]] = field(default_factory=dict)
     constraints: tuple[int, ...] = ()
+    patterns: dict[str, list[int]] = field(default_factory=dict)  # behind `neighbours`
 
 
 def explain(search: Search, report: Callable[[float], object] | None = None) -> Explanation:
@@ -49,7 +50,9 @@ def explain(search: Search, report: Callable[[float], object] | None = None) -> 
     cause = _cause(rules, start, sides, neighbours)
     if problem.canvas and not problem.sites.corner and not start.any():
         cause = "Nothing that the model knows fits what is drawn around it."
-    return Explanation("\n".join([f"{_headline(search)} {spot}", cause, _advice(search)]), position, neighbours)
+    message = "\n".join([f"{_headline(search)} {spot}", cause, _advice(search)])
+    patterns = {_side(rules, side): np.flatnonzero(options).tolist() for side, options in sides.items()}
+    return Explanation(message, position, neighbours, patterns=patterns)
 
 
 def _of_constraints(search: Search, blamed: list[int]) -> Explanation:

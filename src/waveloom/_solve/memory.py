@@ -31,13 +31,17 @@ def available_for(needed: int) -> int:
     return int(psutil.virtual_memory().available)
 
 
-def require_room(problem: Problem, layout: Layout) -> None:
+def bytes_needed(problem: Problem, layout: Layout) -> int:
     """Rows count three times: in the wave, as the start, and on the trail, where one move can put them all."""
     asked = len(problem.constraints) + len(problem.preferences) + bool(problem.canvas) + bool(problem.zoning)
     design = (_BYTES_OF_DESIGN + 8 * asked + 4 * problem.rules.shown.shape[1]) * bool(asked)
     by_tile = (problem.canvas and problem.canvas.guide is not None) or problem.each(Constraint)
     leans = 2 * len(problem.rules.tiles) * bool(by_tile)
-    needed = problem.cells.cells * (3 * 8 * layout.words + _BYTES_BESIDE_ROWS + design + leans)
+    return int(problem.cells.cells * (3 * 8 * layout.words + _BYTES_BESIDE_ROWS + design + leans))
+
+
+def require_room(problem: Problem, layout: Layout) -> None:
+    needed = bytes_needed(problem, layout)
     if needed > (available := available_for(needed)):
         raise BadInput(
             f"a {problem.sites} map of {layout.patterns:,} patterns needs about {needed / 2**30:.1f} GB of memory, "

@@ -1,12 +1,15 @@
 """A half-decided wave, in tiles."""
 
 from collections.abc import Iterator
+from types import EllipsisType
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .._grid import Position
 from .._kernel.exact import Floats
+from .._model.rules import Flags
 from .._model.tiles import TileGrid
 from .search import Search
 
@@ -21,13 +24,13 @@ class Snapshot(NamedTuple):
     entropy: Floats  # [rows] in bits, of the patterns
 
 
-def snapshot(search: Search) -> Snapshot:
-    rules = search.problem.rules
-    shown = rules.shown
-    wave = search.state.wave.rows[:-1]
-    sets, set_of = np.unique(wave.view(f"V{wave[0].nbytes}")[:, 0], return_inverse=True)
-    cell, place = search.problem.showing
-    states, grid = np.unique(set_of[cell] * shown.shape[1] + place, return_inverse=True)
+def snapshot(search: Search, where: Flags | EllipsisType = ...) -> Snapshot:
+    """Of the map, or of some of its sites in a row."""
+    rules, shown = search.problem.rules, search.problem.rules.shown
+    cell, place = (part[where] for part in search.problem.showing)
+    wave = search.state.wave.rows[cell]
+    sets, set_of = np.unique(wave.view(f"V{8 * search.layout.words}")[..., 0], return_inverse=True)
+    states, grid = np.unique(set_of * shown.shape[1] + place, return_inverse=True)
     set_numbers, places = np.divmod(states, shown.shape[1])
     odds, entropy = np.zeros((len(states), len(rules.tiles))), np.zeros(len(states))
     for rows in _batches(len(states), _ENTRIES_AT_ONCE // len(shown)):
@@ -38,11 +41,18 @@ def snapshot(search: Search) -> Snapshot:
         np.add.at(odds, (rows[row], shown[pattern, places[rows[row]]]), shares)
         np.add.at(entropy, rows[row], -shares * np.log2(shares))
     if canvas := search.problem.canvas:
-        kept, which = np.unique(canvas.kept.clip(min=0), return_inverse=True)
-        grid = np.where(search.problem.free, grid, len(odds) + which)
+        kept, which = np.unique(canvas.kept[where].clip(min=0), return_inverse=True)
+        grid = np.where(search.problem.free[where], grid, len(odds) + which)
         odds = np.vstack([odds, kept[:, None] == np.arange(len(rules.tiles))])
         entropy = np.append(entropy, np.zeros(len(kept)))
     return Snapshot(grid.astype(np.int32), odds, entropy)
+
+
+def pattern_odds(search: Search, position: Position) -> Floats:
+    """Of the window that shows a site, by the weights alone."""
+    row = search.state.wave.rows[search.problem.showing[0][position[::-1]]]
+    weights = search.layout.unpack(row) * search.weights.of_patterns
+    return np.asarray(weights / (weights.sum() or 1))
 
 
 def _batches(count: int, size: int) -> Iterator[NDArray[np.intp]]:

@@ -73,9 +73,8 @@ def refuse_rules_with_edges(plan: Plan) -> None:
 
 
 def _rules_with_edges(plan: Plan) -> Iterator[str]:
-    edges = side_names(plan.chunks.dimensions)[-2:] if plan.chunks.height else ()
     for number, rule in enumerate(plan.constraints, 1):
-        if cause := _cause(rule, edges):
+        if cause := why_it_needs_edges(rule, plan.chunks.dimensions, bool(plan.chunks.height)):
             yield f"  constraint {number}, {rule}\n    {cause}"
     for number, preference in enumerate(plan.preferences, 1):
         bounded = plan.chunks.height and "xyz"[plan.chunks.dimensions - 1]
@@ -83,7 +82,8 @@ def _rules_with_edges(plan: Plan) -> Iterator[str]:
             yield f"  preference {number}\n    It is stretched from edge to edge. Use zones."
 
 
-def _cause(rule: Rule | Constraint, edges: tuple[str, ...]) -> str | None:
+def why_it_needs_edges(rule: Rule | Constraint, dimensions: int, has_height: bool) -> str | None:
+    edges = side_names(dimensions)[-2:] if has_height else ()
     match rule:
         case Border() if not (rule.sides and set(rule.sides) <= set(edges)):
             return f"The only sides are {listing(edges)}." if edges else "There is no edge."

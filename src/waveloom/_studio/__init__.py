@@ -1,0 +1,1 @@
+"""The local server, its HTTP API and its page."""

@@ -1,0 +1,77 @@
+"""What a request may say, and the model that it means."""
+
+import contextlib
+import functools
+import math
+from collections.abc import Iterator
+from typing import Annotated, Any, NamedTuple
+
+from fastapi import HTTPException
+from pydantic import Field, PlainValidator
+
+from .._api.job import Job, usual_size
+from .._api.model import Model
+from .._errors import BadInput
+from .._recipe.examples import examples
+from .._recipe.schema import Recipe
+from .._validation import Table
+from .limits import MAX_CELLS
+from .projects import Document, Project, Workspace, model_in, project_of, workspace_of
+
+
+def _table(given: Any) -> Document:
+    """It is checked later, once its files are in place."""
+    if not isinstance(given, dict):
+        raise BadInput("it should be a table of keys.")
+    return given
+
+
+class Order(Table):
+    """A recipe's keys, and the files that they name.
+
+    `source` may also be a built-in example. With neither `source` nor `tiles`, the keys override what the studio was
+    started with.
+    """
+
+    recipe: Annotated[Any, PlainValidator(_table, json_schema_input_type=Recipe)] = Field(default_factory=dict)
+    files: dict[str, str] = Field(default_factory=dict, description="Contents in base64, by relative path.")
+
+
+class Opened(NamedTuple):
+    project: Project
+    workspace: Workspace
+    model: Model
+
+
+@functools.cache
+def example(name: str) -> Project:
+    return project_of([examples()[name]])
+
+
+@contextlib.contextmanager
+def opened(order: Order, started_with: Project | None) -> Iterator[Opened]:
+    """Within this, only the project's own files can be read."""
+    keys, base = {key: value for key, value in order.recipe.items() if value is not None}, Project({}, {})
+    if isinstance(source := keys.get("source"), str) and source in examples() and source not in order.files:
+        base = example(keys.pop("source"))
+    elif started_with and not keys.keys() & {"source", "tiles"}:
+        base = started_with
+    project = Project(base.recipe | keys, {**base.files, **order.files})
+    workspace = workspace_of(project.files)
+    with workspace.confined():
+        yield Opened(project, workspace, model_in(workspace, project.recipe))
+
+
+def refuse_large(cells: int, limit: int, what: str) -> None:
+    if cells > limit:
+        raise HTTPException(
+            413, f"The {what} has {cells:,} cells, and the server allows {limit:,}. Use the command line."
+        )
+
+
+def refuse_large_map(model: Model) -> None:
+    recipe = model._recipe
+    if recipe.size or recipe.drawn is None:
+        refuse_large(math.prod(recipe.size or usual_size(model)), MAX_CELLS, "map")
+    else:
+        refuse_large(Job(model).problem.sites.cells, MAX_CELLS, "map")

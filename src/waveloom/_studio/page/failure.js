@@ -1,0 +1,19 @@
+// Why there is no map.
+
+import { h } from "./dom.js";
+
+export function failureCard({ status, message, around = {} }, model) {
+  const sides = Object.entries(around).map(([side, { count, patterns }]) => [
+    h("h3", {}, `On its ${side}${count > 1 ? `, one of ${count}` : ""}`),
+    model.figures(patterns),
+  ]);
+  return [
+    h("h2", {}, status === "impossible" ? "No map is possible" : "The search gave up"),
+    h("pre", {}, message),
+    sides.length > 0 && [h("p", {}, "Around the marked spot:"), sides],
+  ];
+}
+
+export function markSpot(view, position, n) {
+  if (position) view.outline(position[0] - 0.5, position[1] - 0.5, n + 1, n + 1, "#ff6b81", 3);
+}

@@ -1,0 +1,41 @@
+// The samples that can be painted, as the files that the recipe names.
+
+import { h } from "./dom.js";
+import { base64 } from "./project.js";
+
+export const isColour = (name) => /^#([0-9a-f]{6}|[0-9a-f]{8})$/.test(name);
+
+function png(rows) {
+  const canvas = h("canvas", { width: rows[0].length, height: rows.length });
+  const pen = canvas.getContext("2d", { willReadFrequently: true });
+  rows.forEach((row, y) => row.forEach((fillStyle, x) => Object.assign(pen, { fillStyle }).fillRect(x, y, 1, 1)));
+  return canvas.toDataURL().split(",")[1];
+}
+
+const quoted = (field) => `"${field.replaceAll('"', '""')}"`;
+const WRITERS = {
+  png,
+  txt: (rows) => base64(rows.map((row) => `${row.join("")}\n`).join("")),
+  csv: (rows) => base64(rows.map((row) => `${row.map(quoted).join(",")}\n`).join("")),
+};
+
+export const suffixOf = (name) => name.split(".").pop().toLowerCase();
+export const isPaintable = (name) => Object.hasOwn(WRITERS, suffixOf(name));
+export const encoded = (name, rows) => WRITERS[suffixOf(name)](rows);
+
+export function starter() {
+  const [grass, sand, water] = ["#6fae58", "#e6d29a", "#3f7fc1"];
+  const ring = (x, y) => Math.hypot(x - 7, (y - 7) * 1.2);
+  const rows = Array.from({ length: 16 }, (_, y) => Array.from({ length: 16 }, (_, x) => (ring(x, y) < 3.3 ? water : ring(x, y) < 4.8 ? sand : grass)));
+  return { recipe: { source: ["sample.png"], size: [64, 64] }, files: { "sample.png": png(rows) } };
+}
+
+export function flooded(rows, [x, y], name) {
+  const [old, waiting] = [rows[y][x], [[x, y]]];
+  while (old !== name && waiting.length) {
+    const [x, y] = waiting.pop();
+    if (rows[y]?.[x] !== old) continue;
+    rows[y][x] = name;
+    waiting.push([x - 1, y], [x + 1, y], [x, y - 1], [x, y + 1]);
+  }
+}

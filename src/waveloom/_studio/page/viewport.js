@@ -1,0 +1,159 @@
+// A canvas that pans and zooms, by pointer or keyboard. Its unit is the cell.
+
+import { button, h } from "./dom.js";
+
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const HELP = "Arrows move the cursor, Enter uses the tool, Shift and arrows pan, plus and minus zoom, and 0 fits.";
+
+export class Viewport {
+  centre = [0, 0];
+  zoom = 8;
+  leastZoom = 0.1;
+  size = null; // in cells; null if there is no edge
+  cursor = null;
+  tool = null; // called with each cell of a gesture and that gesture; with none, dragging pans
+  onhover = () => {};
+  #fitted = true;
+  #gesture = null;
+  #due = false;
+
+  constructor(label, draw) {
+    this.draw = draw;
+    this.canvas = h("canvas", { tabIndex: 0, role: "application", ariaLabel: label, ariaDescription: HELP });
+    this.pen = this.canvas.getContext("2d");
+    const controls = [
+      button("−", () => this.#zoomBy(1 / 1.5), { ariaLabel: "Zoom out" }),
+      button("+", () => this.#zoomBy(1.5), { ariaLabel: "Zoom in" }),
+      button("Fit", () => this.fit()),
+    ];
+    this.element = h("div.viewport", {}, this.canvas, h("div.group", {}, controls));
+    new ResizeObserver(() => (this.#fitted ? this.fit() : this.redraw())).observe(this.canvas);
+    this.canvas.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
+    Object.assign(this.canvas, {
+      onpointerdown: (event) => this.#press(event),
+      onpointermove: (event) => this.#move(event),
+      onpointerup: () => (this.#gesture = null),
+      onpointercancel: () => (this.#gesture = null),
+      onkeydown: (event) => this.#key(event),
+      oncontextmenu: (event) => event.preventDefault(),
+    });
+  }
+
+  get extent() {
+    return [this.canvas.clientWidth, this.canvas.clientHeight];
+  }
+
+  resize(size) {
+    const changed = String(size) !== String(this.size);
+    this.size = size;
+    if (changed) [this.cursor, this.#fitted] = [null, true];
+    if (this.#fitted) this.fit();
+    else this.redraw();
+  }
+
+  fit() {
+    if (this.size && this.extent[0]) {
+      this.centre = this.size.map((cells) => cells / 2);
+      this.zoom = Math.min(...this.size.map((cells, axis) => (this.extent[axis] - 16) / cells));
+    }
+    this.#fitted = true;
+    this.redraw();
+  }
+
+  redraw() {
+    if (this.#due) return;
+    this.#due = true;
+    requestAnimationFrame(() => {
+      this.#due = false;
+      const [[width, height], ratio] = [this.extent, devicePixelRatio];
+      Object.assign(this.canvas, { width: width * ratio, height: height * ratio });
+      this.pen.scale(ratio, ratio);
+      if (width) this.draw(this);
+      if (this.cursor) this.outline(...this.cursor, 1, 1, "#fff", 1.5);
+    });
+  }
+
+  toScreen(...point) {
+    return point.map((at, axis) => (at - this.centre[axis]) * this.zoom + this.extent[axis] / 2);
+  }
+
+  toCells(...point) {
+    return point.map((at, axis) => (at - this.extent[axis] / 2) / this.zoom + this.centre[axis]);
+  }
+
+  // On whole pixels, so that neighbours leave no hairline.
+  box(x, y, width, height) {
+    const [[left, top], [right, bottom]] = [this.toScreen(x, y), this.toScreen(x + width, y + height)].map((at) => at.map(Math.round));
+    return [left, top, right - left, bottom - top];
+  }
+
+  image(source, x = 0, y = 0, [width, height] = this.size) {
+    this.pen.imageSmoothingEnabled = width * this.zoom * devicePixelRatio < source.width;
+    this.pen.drawImage(source, ...this.box(x, y, width, height));
+  }
+
+  outline(x, y, width, height, colour, line = 2) {
+    for (const [strokeStyle, lineWidth] of [["#000a", line + 2], [colour, line]]) {
+      Object.assign(this.pen, { strokeStyle, lineWidth }).strokeRect(...this.box(x, y, width, height));
+    }
+  }
+
+  #zoomBy(factor, at = this.extent.map((length) => length / 2)) {
+    const before = this.toCells(...at);
+    this.zoom = Math.min(128, Math.max(this.leastZoom, this.zoom * factor));
+    this.#panBy(...this.toCells(...at).map((after, axis) => before[axis] - after));
+  }
+
+  #panBy(...cells) {
+    this.centre = this.centre.map((at, axis) => at + cells[axis]);
+    this.#fitted = false;
+    this.redraw();
+  }
+
+  #wheel(event) {
+    event.preventDefault();
+    this.#zoomBy(Math.exp(-Math.sign(event.deltaY) * Math.min(0.3, Math.abs(event.deltaY) / 200)), [event.offsetX, event.offsetY]);
+  }
+
+  #point(cell) {
+    const inside = !this.size || cell.every((at, axis) => at >= 0 && at < this.size[axis]);
+    if (String(inside ? cell : null) === String(this.cursor)) return false;
+    this.cursor = inside ? cell : null;
+    this.onhover(this.cursor);
+    this.redraw();
+    return inside;
+  }
+
+  #press(event) {
+    this.canvas.setPointerCapture(event.pointerId);
+    this.#gesture = { pans: !this.tool || event.button !== 0, at: [event.offsetX, event.offsetY] };
+    this.#point(this.toCells(event.offsetX, event.offsetY).map(Math.floor));
+    if (!this.#gesture.pans && this.cursor) this.tool(this.cursor, this.#gesture);
+  }
+
+  #move(event) {
+    const [gesture, at] = [this.#gesture, [event.offsetX, event.offsetY]];
+    const from = gesture?.at ?? at;
+    if (gesture) gesture.at = at;
+    if (gesture?.pans) return this.#panBy(...at.map((to, axis) => (from[axis] - to) / this.zoom));
+    const steps = Math.ceil((2 * Math.hypot(at[0] - from[0], at[1] - from[1])) / this.zoom) || 1;
+    for (let step = 1; step <= steps; step++) {
+      const cell = this.toCells(...at.map((to, axis) => from[axis] + ((to - from[axis]) * step) / steps)).map(Math.floor);
+      if (this.#point(cell) && gesture) this.tool(cell, gesture);
+    }
+  }
+
+  #key(event) {
+    const arrow = ARROWS[event.key];
+    if (event.ctrlKey || event.metaKey) return;
+    if (arrow && (event.shiftKey || !this.size)) this.#panBy(...arrow.map((step) => (step * 80) / this.zoom));
+    else if (arrow) {
+      const from = this.cursor ?? this.centre.map(Math.floor);
+      this.#point(from.map((at, axis) => Math.max(0, Math.min(this.size[axis] - 1, at + arrow[axis]))));
+    } else if (["Enter", " "].includes(event.key) && this.cursor) this.tool?.(this.cursor, {});
+    else if (["+", "=", "-"].includes(event.key)) this.#zoomBy(event.key === "-" ? 1 / 1.5 : 1.5);
+    else if (event.key === "0") this.fit();
+    else return;
+    event.preventDefault();
+  }
+}

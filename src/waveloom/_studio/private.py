@@ -1,0 +1,134 @@
+"""The routes that only the page uses. They may change in any release."""
+
+import math
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import numpy as np
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import JSONResponse
+from pydantic import Field, NonNegativeInt
+
+from .._api.run import Run
+from .._constraints.base import Point
+from .._errors import BadInput, unknown
+from .._formats.image import picture_of
+from .._model.tiles import TileMap
+from .._recipe.drawing import read_drawing
+from .._recipe.examples import description, examples
+from .._recipe.schema import Recipe
+from . import views
+from .downloads import SUFFIXES, project_download
+from .jobs import Jobs, Pulse
+from .limits import MAX_CELLS
+from .orders import Opened, Order, example, opened, refuse_large, refuse_large_map
+from .projects import Project, dropped, workspace_of
+
+
+class _Sample(Order):
+    name: str
+
+
+class _Cell(Order):
+    decisions: NonNegativeInt
+    position: Point
+
+
+class _Pattern(Order):
+    pattern: NonNegativeInt
+
+
+class _Picture(Order):
+    size: Annotated[list[Annotated[int, Field(ge=1)]], Field(min_length=2, max_length=3)]
+    grid: list[NonNegativeInt]
+
+
+def routes(jobs: Jobs, started_with: Project | None) -> APIRouter:
+    router = APIRouter(prefix="/studio", include_in_schema=False)
+
+    async def answer(request: Request, order: Order, view: Callable[[Opened, Pulse], Any]) -> Response:
+        def work(pulse: Pulse) -> Response:
+            with opened(order, None) as job:
+                refuse_large_map(job.model)
+                return JSONResponse(view(job, pulse))
+
+        return await jobs.run(request, work)
+
+    @router.get("/start")
+    def start() -> dict[str, Any]:
+        return {
+            "opened": started_with and started_with._asdict(),
+            "examples": {name: description(path) for name, path in examples().items()},
+            "formats": SUFFIXES,
+            "schema": Recipe.model_json_schema(),
+        }
+
+    @router.get("/examples/{name}")
+    def built_in(name: str) -> dict[str, Any]:
+        if name not in examples():
+            raise unknown("example", name, examples())
+        return example(name)._asdict()
+
+    @router.post("/open")
+    async def open_files(order: Order, request: Request) -> Response:
+        return await jobs.run(request, lambda _: JSONResponse(dropped(order.files)._asdict()))
+
+    @router.post("/bundle")
+    async def bundle(order: Order, request: Request) -> Response:
+        def work(_: Pulse) -> Response:
+            workspace_of(order.files)  # which refuses unsafe names
+            return project_download(Project(order.recipe, order.files))
+
+        return await jobs.run(request, work)
+
+    @router.post("/sample")
+    async def sample(order: _Sample, request: Request) -> Response:
+        def work(_: Pulse) -> Response:
+            workspace = workspace_of(order.files)
+            with workspace.confined():
+                return JSONResponse(views.sample_view(workspace.root / order.name))
+
+        return await jobs.run(request, work)
+
+    @router.post("/model")
+    async def model(order: Order, request: Request) -> Response:
+        return await answer(
+            request,
+            order,
+            lambda job, _: views.model_view(job.model, read_drawing(job.model._recipe, job.model._rules)[0]),
+        )
+
+    @router.post("/map")
+    async def whole_map(order: Order, request: Request) -> Response:
+        def view(job: Opened, pulse: Pulse) -> Any:
+            run = Run(job.model)
+            return views.map_view(run, pulse) | {"model": views.model_view(job.model, run._job.problem.rules)}
+
+        return await answer(request, order, view)
+
+    @router.post("/cell")
+    async def cell(order: _Cell, request: Request) -> Response:
+        return await answer(
+            request, order, lambda job, pulse: views.cell_view(Run(job.model), order.decisions, order.position, pulse)
+        )
+
+    @router.post("/neighbours")
+    async def neighbours(order: _Pattern, request: Request) -> Response:
+        return await answer(request, order, lambda job, _: views.neighbours_view(job.model._rules, order.pattern))
+
+    @router.post("/picture")
+    async def picture(order: _Picture, request: Request) -> Response:
+        """Of a map that the page has already, or of its lower layers."""
+
+        def view(job: Opened, _: Pulse) -> str:
+            rules, _drawing = read_drawing(job.model._recipe, job.model._rules)
+            refuse_large(len(order.grid), MAX_CELLS, "map")
+            if len(order.grid) != math.prod(order.size) or max(order.grid) >= len(rules.tiles):
+                raise BadInput("grid does not suit size and the tiles.")
+            grid = np.reshape(order.grid, order.size[::-1]).astype(np.int32)
+            tilemap = TileMap(rules.tiles, grid, job.model._recipe.seed or 0, job.model._recipe.scale, rules.stagger)
+            return views.data_url(picture_of(tilemap))
+
+        return await answer(request, order, view)
+
+    return router

@@ -1,0 +1,132 @@
+"""A recipe with the files that it reads. A request brings its own, and can read no others."""
+
+import base64
+import binascii
+import contextlib
+import functools
+import json
+import os
+import re
+import shutil
+import tempfile
+import weakref
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from .._api.job import Job
+from .._api.model import Model, load, model_of
+from .._errors import BadInput, listing, within
+from .._formats import READERS, image
+from .._formats.files import guarded
+from .._formats.folder import SOLID_SUFFIXES
+from .._recipe.reading import document_of
+from .._recipe.schema import Learning, Recipe
+from .._validation import validated
+from .limits import MAX_BODY_BYTES, MAX_FILES, MAX_SECONDS
+
+Document = dict[str, Any]
+Files = tuple[tuple[str, str], ...]  # names and base64, in order
+
+_PLAIN_NAME = re.compile(r"[^/\\:\0]+(/[^/\\:\0]+)*")
+_MAIN_FIRST = (".toml", ".ldtk", ".tmx", ".tmj", ".tsx", ".tsj", ".xml")  # which name other files
+
+
+class Project(NamedTuple):
+    recipe: Document
+    files: Mapping[str, str]  # base64, by a path with / in it
+
+
+class Workspace:
+    """A project's files in a private folder, which goes when nothing uses it."""
+
+    def __init__(self, files: Files) -> None:
+        if len(files) > MAX_FILES:
+            raise BadInput(f"there are {len(files):,} files, and the limit is {MAX_FILES:,}. Leave some out.")
+        self.root = Path(tempfile.mkdtemp(prefix="waveloom-")).resolve()
+        weakref.finalize(self, shutil.rmtree, self.root, ignore_errors=True)
+        for name, content in files:
+            if not _PLAIN_NAME.fullmatch(name) or any(not part.strip(". ") for part in name.split("/")):
+                raise BadInput(f"{name!r} cannot name a file. Give a path within the project, with / in it.")
+            with within(name):
+                (self.root / name).parent.mkdir(parents=True, exist_ok=True)
+                try:
+                    (self.root / name).write_bytes(base64.b64decode(content, validate=True))
+                except (binascii.Error, ValueError):
+                    raise BadInput("its content is not base64. Encode it.") from None
+
+    @contextlib.contextmanager
+    def confined(self) -> Iterator[None]:
+        """Nothing outside the folder can be read, and no message shows where that is."""
+        try:
+            with guarded(self._admit):
+                yield
+        except BadInput as error:
+            raise BadInput(str(error).replace(f"{self.root}{os.sep}", "").replace(str(self.root), ".")) from None
+
+    def _admit(self, path: Path) -> None:
+        if not Path(os.path.normpath(path)).is_relative_to(self.root):  # which holds no links
+            raise BadInput("it is outside the files that were opened. Open a folder that holds them all.")
+
+
+@functools.lru_cache(maxsize=4)
+def _workspace(files: Files) -> Workspace:
+    return Workspace(files)
+
+
+def workspace_of(files: Mapping[str, str]) -> Workspace:
+    return _workspace(tuple(sorted(files.items())))
+
+
+@functools.lru_cache(maxsize=4)
+def _learnt(workspace: Workspace, keys: str) -> Model:
+    return model_of(validated(Recipe, json.loads(keys), workspace.root), "")
+
+
+def model_in(workspace: Workspace, document: Document) -> Model:
+    """Call this while confined. The rules are learnt again only if a key that shapes them has changed."""
+    recipe = validated(Recipe, document, workspace.root)
+    if (recipe.timeout or 0) > MAX_SECONDS:
+        raise BadInput(f"timeout: the server allows {MAX_SECONDS} seconds. Use the command line for longer.")
+    learnt = _learnt(workspace, json.dumps({key: document[key] for key in Learning.model_fields if key in document}))
+    return Model(
+        learnt._rules, recipe.model_copy(update={"timeout": recipe.timeout or MAX_SECONDS}), "", learnt._coarse
+    )
+
+
+def project_of(sources: Sequence[str | Path]) -> Project:
+    """Loads a source as the command line does, and gathers what was read."""
+    seen: set[Path] = set()
+    with guarded(seen.add):
+        model = load(sources)
+        Job(model)
+    places = {path.resolve() for path in seen if path.exists() and path != model._origin}
+    paths = sorted(path for path in places if path.is_file())
+    if sum(path.stat().st_size for path in paths) * 3 // 2 > MAX_BODY_BYTES:
+        raise BadInput(f"its files are too large for a request of {MAX_BODY_BYTES >> 20} MiB. Use the command line.")
+    root = Path(os.path.commonpath([path.parent for path in places] or [Path()]))
+    files = {path.relative_to(root).as_posix(): base64.b64encode(path.read_bytes()).decode() for path in paths}
+    return Project(document_of(model._recipe, root), files)
+
+
+def dropped(files: Mapping[str, str]) -> Project:
+    """The project that some files or a folder are meant as."""
+    workspace = workspace_of(files)
+    with workspace.confined():
+        return project_of([workspace.root / name for name in _main_files(list(files))])
+
+
+def _main_files(names: Sequence[str]) -> list[str]:
+    visible = sorted(
+        (name for name in names if not Path(name).name.startswith(".")), key=lambda name: (name.count("/"), name)
+    )
+    for suffix in _MAIN_FIRST:
+        if found := [Path(name) for name in visible if name.lower().endswith(suffix)]:
+            return [str(max(found, key=lambda path: path.stem in (path.parent.name, "recipe")))]
+    usable = [name for name in visible if Path(name).suffix.lower() in (*READERS, *SOLID_SUFFIXES)]
+    if not usable:
+        raise BadInput(
+            f"none of these files can be opened. Give a recipe, or {listing(list(READERS), len(READERS), 'or')}."
+        )
+    is_art = all(Path(name).suffix.lower() in (*image.SUFFIXES, *SOLID_SUFFIXES) for name in usable)
+    return [str(Path(usable[0]).parent)] if is_art and len(usable) > 1 and "/" in usable[0] else usable

@@ -1,0 +1,71 @@
+"""The application, and running it."""
+
+import mimetypes
+import socket
+import webbrowser
+from collections.abc import Sequence
+from importlib import metadata
+from pathlib import Path
+
+import uvicorn
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+from .._api.failures import NoMap
+from .._errors import BadInput
+from .._validation import complaint
+from . import api, private
+from .gate import Gate, refusal
+from .jobs import Jobs
+from .projects import Project, project_of
+
+
+def application(started_with: Project | None) -> FastAPI:
+    # FastAPI's own pages of documentation load scripts from the internet.
+    app = FastAPI(title="Waveloom", version=metadata.version("waveloom"), docs_url=None, redoc_url=None)
+    app.state.jobs = jobs = Jobs()
+    app.add_middleware(Gate)
+    app.include_router(api.routes(jobs, started_with))
+    app.include_router(private.routes(jobs, started_with))
+    mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise, and a module would not load
+    app.mount("/", StaticFiles(directory=Path(__file__).with_name("page"), html=True))
+
+    @app.exception_handler(BadInput)
+    def bad_input(_: Request, error: BadInput) -> Response:
+        return refusal(400, str(error), "bad_input")
+
+    @app.exception_handler(RequestValidationError)
+    def bad_request(_: Request, errors: RequestValidationError) -> Response:
+        error = errors.errors()[0]
+        if error["type"] == "json_invalid" or isinstance(error["input"], bytes):
+            return refusal(
+                400, "The body is not JSON. Send an object, with Content-Type: application/json.", "bad_input"
+            )
+        return refusal(400, complaint(error | {"loc": error["loc"][1:]}), "bad_input")
+
+    @app.exception_handler(HTTPException)
+    def refused(_: Request, error: HTTPException) -> Response:
+        return refusal(error.status_code, error.detail)
+
+    @app.exception_handler(NoMap)
+    def no_map(_: Request, failure: NoMap) -> Response:
+        return JSONResponse(failure._record(), 422)
+
+    return app
+
+
+def serve(sources: Sequence[str], port: int, browser: bool) -> None:
+    app = application(project_of(sources) if sources else None)
+    try:
+        listener = socket.create_server(("127.0.0.1", port))
+    except OSError as error:
+        raise BadInput(f"port {port} cannot be used: {error.strerror}. Give another with --port.") from None
+    with listener:
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
+        print(f"The studio is at {address} (Ctrl-C stops it).", flush=True)
+        if browser:
+            webbrowser.open(address)
+        uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1)).run([listener])
