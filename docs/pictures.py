@@ -17,6 +17,7 @@ BLOCK = re.compile(
 GALLERY = ("dungeon", "cave", "maze", "village", "town", "building", "islands", "platformer", "blossom")
 ISOMETRIC = ("town", "building")
 SEED = 1
+PLAIN = {"constraints": [], "size": (30, 30), "seed": SEED}
 FRAME = (320, 220)
 GAP = 6
 
@@ -50,6 +51,26 @@ def disc() -> Image.Image:
     return picture
 
 
+def side_by_side(pictures: list[Image.Image], side: int = 240) -> Image.Image:
+    sheet = Image.new("RGB", (len(pictures) * (side + GAP) - GAP, side), "white")
+    for place, picture in enumerate(pictures):
+        sheet.paste(picture.resize((side, side), Image.Resampling.BOX), (place * (side + GAP), 0))
+    return sheet
+
+
+def choosing_n() -> Image.Image:
+    models = [{"model": "adjacent"}, {"n": 2}, {"n": 3}, {"n": 5}]
+    return side_by_side([waveloom.generate("dungeon", **PLAIN, **model).image() for model in models])
+
+
+def collapse() -> Image.Image:
+    run, pictures = waveloom.Run("dungeon", **PLAIN), []
+    for steps in 0, 1, 40, 10_000:
+        run.step(steps)
+        pictures.append(run.image())
+    return side_by_side(pictures)
+
+
 def gallery() -> Image.Image:
     """The last three examples share a lower row."""
     width, height = FRAME
@@ -71,4 +92,6 @@ if __name__ == "__main__":
     save(waveloom.generate("dungeon", seed=SEED).image(), "dungeon.png")
     overworld = waveloom.generate("overworld", seed=SEED).image()
     save(overworld.reduce(2), "overworld.png", Image.Quantize.FASTOCTREE, 128)
+    save(choosing_n(), "choosing-n.png")
+    save(collapse(), "collapse.png", Image.Quantize.FASTOCTREE, 256)
     save(gallery(), "gallery.png", Image.Quantize.FASTOCTREE, 256)

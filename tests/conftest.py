@@ -1,7 +1,9 @@
 import json
 import os
+import re
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -70,6 +72,21 @@ def cli(write, monkeypatch, capsys):
         return Ended(ended.value.code, *capsys.readouterr())
 
     return cli
+
+
+@pytest.fixture(scope="session")
+def studio():
+    """The address of a real server, which was started with the maze."""
+    command = [sys.executable, "-m", "waveloom", "studio", "maze", "--port", "0", "--no-browser"]
+    with (
+        tempfile.TemporaryFile() as log,
+        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, text=True) as server,
+    ):
+        yield re.search(r"http://[\d.:]+", server.stdout.readline())[0]
+        server.terminate()
+        server.wait()
+        log.seek(0)
+        assert b"Traceback" not in (logged := log.read()), logged.decode()
 
 
 @pytest.fixture(scope="session")

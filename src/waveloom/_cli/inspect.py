@@ -37,7 +37,7 @@ def _lines(findings: Findings, rules: Rules) -> Iterator[str]:
     trials = findings.trials
     yield f"{len(rules.tiles):,} tiles, {len(rules.patterns):,} patterns" + f", n = {rules.n}" * (rules.n > 1)
     shares = sorted(zip(findings.tiles, rules.tiles, strict=True), key=lambda pair: -pair[0].share)
-    yield f"Tiles: {listing([f'{str(tile)!r} {found.share:.1%}' for found, tile in shares], _MOST_TILES)}"
+    yield f"Tiles: {listing([f'{str(tile)!r} {entry.share:.1%}' for entry, tile in shares], _MOST_TILES)}"
     yield f"\nThe commonest patterns, and how many may lie on their {listing(findings.sides)}:"
     commonest, short = np.argsort(-rules.weights, kind="stable")[:_MOST_PATTERNS], np.array(glyphs(rules.tiles))
     for number in commonest:
@@ -52,8 +52,8 @@ def _lines(findings: Findings, rules: Rules) -> Iterator[str]:
         f"{trials.contradicted} met a contradiction and {trials.solved} were solved."
     )
     for style in findings.styles[:1]:
-        shares = f"{style.familiar:.0%} of a result's 3x3 windows, and {style.copied:.0%} of its 8x8"
-        yield f"Style: {style.verdict}. The sample has {shares}."
+        found = f"{style.familiar:.0%} of a result's 3x3 windows, and {style.copied:.0%} of its 8x8"
+        yield f"Style: {style.verdict}. The sample has {found}."
     yield "\nAdvice:" if findings.advice else "\nNothing looks wrong."
     for advice in findings.advice:
         yield textwrap.fill(advice.message, 100, initial_indent="- ", subsequent_indent="  ")

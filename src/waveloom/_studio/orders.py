@@ -26,7 +26,7 @@ def _table(given: Any) -> Document:
     return given
 
 
-class Order(Table):
+class Order(Table, defer_build=False):
     """A recipe's keys, and the files that they name.
 
     `source` may also be a built-in example. With neither `source` nor `tiles`, the keys override what the studio was

@@ -5,7 +5,7 @@ import { h } from "./dom.js";
 const canvasOf = (width, height) => h("canvas", { width, height });
 
 export const nameOf = (tile) => (tile.orientation ? `${tile.name} ${tile.orientation}` : tile.name);
-export const inFull = (tile) => `${tile.name} ${tile.orientation}`;
+const inFull = (tile) => `${tile.name} ${tile.orientation}`;
 export const spoken = (name) => (name === "" ? "(empty)" : name === " " ? "(space)" : name);
 
 export class Model {
@@ -28,10 +28,26 @@ export class Model {
     return this.tiles.findIndex((tile) => tile.name === name || inFull(tile) === name);
   }
 
+  // A bare name would also mean the tile's other orientations.
+  exactName(number) {
+    const tile = this.tiles[number];
+    return this.tiles.some((other) => other !== tile && other.name === tile.name) ? inFull(tile) : tile.name;
+  }
+
   draw(pen, tile, x, y, side) {
     const [width, height] = this.stamp;
     pen.imageSmoothingEnabled = side < width;
-    pen.drawImage(this.image, (tile % this.columns) * width, Math.floor(tile / this.columns) * height, width, height, x, y, side, side);
+    pen.drawImage(
+      this.image,
+      (tile % this.columns) * width,
+      Math.floor(tile / this.columns) * height,
+      width,
+      height,
+      x,
+      y,
+      side,
+      side,
+    );
   }
 
   // Each tile's RGBA bytes, as a square of that side.
@@ -41,7 +57,10 @@ export class Model {
       const pen = canvasOf(columns * side, columns * side).getContext("2d", { willReadFrequently: true });
       const corner = (tile) => [(tile % columns) * side, Math.floor(tile / columns) * side];
       this.tiles.forEach((_, tile) => this.draw(pen, tile, ...corner(tile), side));
-      this.sized.set(side, this.tiles.map((_, tile) => pen.getImageData(...corner(tile), side, side).data));
+      this.sized.set(
+        side,
+        this.tiles.map((_, tile) => pen.getImageData(...corner(tile), side, side).data),
+      );
     }
     return this.sized.get(side);
   }
@@ -55,7 +74,10 @@ export class Model {
       const [x, y, z] = [place % n, Math.floor(place / n) % n, Math.floor(place / n / n)];
       this.draw(canvas.getContext("2d"), tile, z * (n * cell + 2) + x * cell, y * cell, cell);
     });
-    return Object.assign(canvas, { role: "img", ariaLabel: grid.map((tile) => spoken(nameOf(this.tiles[tile]))).join(" ") });
+    return Object.assign(canvas, {
+      role: "img",
+      ariaLabel: grid.map((tile) => spoken(nameOf(this.tiles[tile]))).join(" "),
+    });
   }
 
   swatch(tile, side = 24) {
@@ -63,6 +85,10 @@ export class Model {
   }
 
   figures(patterns, captions = []) {
-    return h("div.patterns", {}, patterns.map((grid, place) => h("figure", {}, this.pattern(grid), captions[place])));
+    return h(
+      "div.patterns",
+      {},
+      patterns.map((grid, place) => h("figure", {}, this.pattern(grid), captions[place])),
+    );
   }
 }

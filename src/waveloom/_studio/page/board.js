@@ -20,7 +20,8 @@ export class Board {
     const [out, side] = [new Uint32Array(board.data.data.buffer), board.side];
     for (let cell = 0; cell < width * height; cell++) {
       const [from, first] = [words[grid[layer * width * height + cell]], board.#first(cell)];
-      for (let y = 0; y < side; y++) for (let x = 0; x < side; x++) out[first + y * width * side + x] = from[y * side + x];
+      for (let y = 0; y < side; y++)
+        for (let x = 0; x < side; x++) out[first + y * width * side + x] = from[y * side + x];
     }
     return board;
   }

@@ -1,6 +1,6 @@
 // The Constraints panel. Its forms come from the recipe's JSON Schema.
 
-import { button, checkbox, fill, h, labelled, list, numberInput, select } from "./dom.js";
+import { button, checkbox, counted, fill, h, labelled, list, numberInput, select } from "./dom.js";
 import { picker, wordsOf } from "./picker.js";
 import { edit, on, project } from "./project.js";
 
@@ -42,7 +42,9 @@ function field(number, key, schema, retitle) {
   const value = project.recipe.constraints[number][key];
   const label = key.replaceAll("_", " ");
   const onset = (next) => {
-    change((rules) => (next === undefined || next.length === 0 ? delete rules[number][key] : (rules[number][key] = next)));
+    change((rules) =>
+      next === undefined || next.length === 0 ? delete rules[number][key] : (rules[number][key] = next),
+    );
     retitle();
   };
   const text = (parse, placeholder) => {
@@ -51,21 +53,37 @@ function field(number, key, schema, retitle) {
   };
   const axes = [..."xyz"].slice(0, model.dimensions);
   if (TILE_KEYS.includes(key)) return picker(label, value, wordsOf(model), model, onset);
-  if (key === "sides") return picker(label, value, model.dimensions === 3 ? model.sides : ["left", "right", "top", "bottom"], null, onset);
+  if (key === "sides")
+    return picker(label, value, model.dimensions === 3 ? model.sides : ["left", "right", "top", "bottom"], null, onset);
   if (key === "axis") return picker(label, value ?? "x", axes, null, onset);
   if (key === "at") return text(Number, axes.join(", "));
   if (key === "region") return text(Number, [...axes, ..."whd".slice(0, axes.length)].join(", "));
   if (key === "sockets") return text(String, "");
-  if (key === "movement") return labelled(label, select(schema.enum, value ?? schema.default, (movement) => setMovement(number, movement)));
+  if (key === "movement")
+    return labelled(
+      label,
+      select(schema.enum, value ?? schema.default, (movement) => setMovement(number, movement)),
+    );
   if (schema.type === "boolean") return checkbox(label, value ?? schema.default, onset);
-  return labelled(label, numberInput(value, onset, { min: 0, step: schema.type === "number" ? "any" : 1, placeholder: schema.default ?? "" }));
+  return labelled(
+    label,
+    numberInput(value, onset, {
+      min: 0,
+      step: schema.type === "number" ? "any" : 1,
+      placeholder: schema.default ?? "",
+    }),
+  );
 }
 
 function setMovement(number, movement) {
   change((rules) => {
     for (const key of Object.values(MOVEMENTS).flat()) delete rules[number][key];
     const tiles = [model.names[0]];
-    Object.assign(rules[number], { movement }, movement === "walker" ? { through: tiles } : { solid: tiles, jump_height: 3, jump_length: 3 });
+    Object.assign(
+      rules[number],
+      { movement },
+      movement === "walker" ? { through: tiles } : { solid: tiles, jump_height: 3, jump_length: 3 },
+    );
   });
   render();
 }
@@ -74,7 +92,9 @@ function card(rule, number) {
   const details = h("span.hint");
   const retitle = () => {
     const { kind, ...given } = project.recipe.constraints[number];
-    details.textContent = Object.entries(given).map(([key, value]) => `${key === "tiles" ? "" : key} ${list(value).join(" ")}`).join(",");
+    details.textContent = Object.entries(given)
+      .map(([key, value]) => `${key === "tiles" ? "" : key} ${list(value).join(" ")}`)
+      .join(", ");
   };
   const unused = rule.kind === "path" ? MOVEMENTS[rule.movement === "platformer" ? "walker" : "platformer"] : [];
   const fields = Object.entries(kinds[rule.kind]).filter(([key]) => key !== "kind" && !unused.includes(key));
@@ -85,9 +105,13 @@ function card(rule, number) {
   };
   retitle();
   const ontoggle = (event) => (event.target.open ? opened.add(number) : opened.delete(number));
-  return h("details.card", { open: opened.has(number), ontoggle, id: `constraint-${number}` },
+  return h(
+    "details.card",
+    { open: opened.has(number), ontoggle, id: `constraint-${number}` },
     h("summary", {}, `${number + 1}. ${rule.kind} `, details),
-    h("div.form", {},
+    h(
+      "div.form",
+      {},
       fields.map(([key, schema]) => field(number, key, schema, retitle)),
       h("div.picker", {}, h("div", {}, button("Remove", remove, { ariaLabel: `Remove constraint ${number + 1}` }))),
     ),
@@ -98,7 +122,8 @@ function render() {
   if (!model) return;
   const rules = project.recipe.constraints ?? [];
   const pins = rules.filter(isPin).length;
-  const listed = (rule, number) => pins <= MOST_PINS_LISTED || !isPin(rule) || blamed.includes(number) || opened.has(number);
+  const listed = (rule, number) =>
+    pins <= MOST_PINS_LISTED || !isPin(rule) || blamed.includes(number) || opened.has(number);
   const add = (kind) => {
     opened.add(rules.length);
     change((next) => next.push(firstValues(kind)));
@@ -109,18 +134,22 @@ function render() {
     opened.clear();
     render();
   };
-  fill(panel,
+  fill(
+    panel,
     rules.map((rule, number) => listed(rule, number) && card(rule, number)),
-    h("div.group", {},
+    h(
+      "div.group",
+      {},
       select([["", "Add a constraint…"], ...Object.keys(kinds)], "", add, { ariaLabel: "Add a constraint" }),
-      pins > 0 && button(`Clear ${pins} pin${pins > 1 ? "s" : ""}`, clearPins),
+      pins > 0 && button(`Clear ${counted(pins, "pin")}`, clearPins),
     ),
   );
   mark();
 }
 
 function mark() {
-  for (const one of panel.querySelectorAll(".card")) one.classList.toggle("blamed", blamed.includes(Number(one.id.split("-")[1])));
+  for (const one of panel.querySelectorAll(".card"))
+    one.classList.toggle("blamed", blamed.includes(Number(one.id.split("-")[1])));
 }
 
 on("model", (latest) => {

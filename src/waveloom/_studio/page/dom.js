@@ -15,7 +15,8 @@ const present = (children) => children.flat(Infinity).filter((child) => child ||
 
 // Keyboard focus returns to the control that has the same label.
 export function fill(parent, ...children) {
-  const describe = (control) => control.ariaLabel ?? control.closest("label")?.firstChild.textContent ?? control.textContent;
+  const describe = (control) =>
+    control.ariaLabel ?? control.closest("label")?.firstChild.textContent ?? control.textContent;
   const focused = parent.contains(document.activeElement) && describe(document.activeElement);
   parent.replaceChildren(...present(children));
   if (focused) [...parent.querySelectorAll("button, input, select")].find((one) => describe(one) === focused)?.focus();
@@ -26,7 +27,11 @@ export const button = (text, onclick, more = {}) => h("button", { onclick, ...mo
 export function select(choices, value, onpick, more = {}) {
   const options = choices.map((choice) => (Array.isArray(choice) ? choice : [choice, choice]));
   const onchange = (event) => onpick(event.target.value);
-  return h("select", { value, onchange, ...more }, options.map(([key, text]) => h("option", { value: key }, text)));
+  return h(
+    "select",
+    { value, onchange, ...more },
+    options.map(([key, text]) => h("option", { value: key }, text)),
+  );
 }
 
 // An empty field gives undefined.
@@ -36,7 +41,12 @@ export function numberInput(value, onset, more = {}) {
 }
 
 export function checkbox(text, checked, onset) {
-  return h("label.check", {}, h("input", { type: "checkbox", checked, onchange: (event) => onset(event.target.checked) }), text);
+  return h(
+    "label.check",
+    {},
+    h("input", { type: "checkbox", checked, onchange: (event) => onset(event.target.checked) }),
+    text,
+  );
 }
 
 export const labelled = (text, control) => h("label", {}, text, control);
@@ -57,5 +67,7 @@ export function choice(label, options, value, onpick) {
 export function showProblem(message) {
   Object.assign(document.getElementById("problem"), { textContent: message ?? "", hidden: !message });
 }
+
+export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 export const list = (value) => (value === undefined ? [] : [value].flat());

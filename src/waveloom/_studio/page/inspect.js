@@ -16,7 +16,8 @@ const times = (count) => `×${Number(count.toPrecision(4))}`;
 function showNeighbours(model, patterns, pattern) {
   loading.run(async (signal) => {
     const allowed = await ask("/studio/neighbours", { ...order(), pattern }, signal);
-    fill(side,
+    fill(
+      side,
       h("h2", {}, `Pattern ${pattern}, ${times(patterns[pattern].count)}`),
       model.pattern(patterns[pattern].grid, 90),
       Object.entries(allowed).map(([name, others]) => [
@@ -33,21 +34,54 @@ export const inspectView = {
   async load(signal) {
     const asked = order();
     const model = await Model.of(await ask("/studio/model", asked, signal));
-    const { tiles, patterns, memory, trials, styles: [style], advice } = await ask("/api/inspect", asked, signal);
-    const commonest = [...patterns.keys()].sort((one, other) => patterns[other].count - patterns[one].count).slice(0, MOST_LISTED);
-    const entry = (number) => h("figure", {},
-      button(model.pattern(patterns[number].grid, 48), () => showNeighbours(model, patterns, number), { className: "swatch", ariaLabel: `Pattern ${number}` }),
-      h("div", {}, times(patterns[number].count)),
-    );
-    fill(page,
-      h("div.facts", {},
+    const {
+      tiles,
+      patterns,
+      memory,
+      trials,
+      styles: [style],
+      advice,
+    } = await ask("/api/inspect", asked, signal);
+    const commonest = [...patterns.keys()]
+      .sort((one, other) => patterns[other].count - patterns[one].count)
+      .slice(0, MOST_LISTED);
+    const entry = (number) =>
+      h(
+        "figure",
+        {},
+        button(model.pattern(patterns[number].grid, 48), () => showNeighbours(model, patterns, number), {
+          className: "swatch",
+          ariaLabel: `Pattern ${number}`,
+        }),
+        h("div", {}, times(patterns[number].count)),
+      );
+    fill(
+      page,
+      h(
+        "div.facts",
+        {},
         fact(patterns.length, `patterns of ${tiles.length} tiles`),
         fact(`${(memory / 2 ** 20).toFixed(1)} MB`, "to search this size"),
         fact(`${trials.contradicted} of ${trials.runs}`, `trial runs met a dead end; ${trials.solved} were solved`),
-        style && fact(style.verdict, `${percent(style.familiar)} of 3×3 windows are the sample's, and ${percent(style.copied)} of 8×8`),
+        style &&
+          fact(
+            style.verdict,
+            `${percent(style.familiar)} of 3×3 windows are the sample's, and ${percent(style.copied)} of 8×8`,
+          ),
       ),
       h("h2", {}, "Advice"),
-      advice.map((one) => h("div.card.advice", {}, h("p", {}, one.message), h("div.group", {}, one.tiles.slice(0, MOST_BESIDE).map((tile) => model.swatch(tile))))),
+      advice.map((one) =>
+        h(
+          "div.card.advice",
+          {},
+          h("p", {}, one.message),
+          h(
+            "div.group",
+            {},
+            one.tiles.slice(0, MOST_BESIDE).map((tile) => model.swatch(tile)),
+          ),
+        ),
+      ),
       !advice.length && h("p.hint", {}, "Nothing looks wrong."),
       h("h2", {}, patterns.length > MOST_LISTED ? `The commonest ${MOST_LISTED} patterns` : "Patterns"),
       h("div.patterns", {}, commonest.map(entry)),

@@ -37,13 +37,17 @@ function refresh() {
 function describeModel(delay) {
   clearTimeout(relearn);
   const bare = () => order({ constraints: [], preferences: [], drawn: undefined, hole: undefined });
-  relearn = setTimeout(() => learning.run(async (signal) => emit("model", await Model.of(await ask("/studio/model", bare(), signal)))), delay);
+  relearn = setTimeout(
+    () => learning.run(async (signal) => emit("model", await Model.of(await ask("/studio/model", bare(), signal)))),
+    delay,
+  );
 }
 
 function show(name) {
   view.leave?.();
   viewing.stop();
   view = VIEWS[name];
+  emit("blamed", []);
   for (const tab of $("tabs").children) tab.ariaSelected = tab.textContent === name;
   $("view").ariaLabel = name;
   fill($("view"), view.element);
@@ -52,15 +56,25 @@ function show(name) {
 
 function exportMap() {
   const wanted = { ...order(), format: $("format").value };
-  return view === worldView ? download("/api/world", { ...wanted, region: view.region }) : download("/api/generate", wanted);
+  return view === worldView
+    ? download("/api/world", { ...wanted, region: view.region })
+    : download("/api/generate", wanted);
 }
 
 const openExample = async (name) => open(await (await fetch(`/studio/examples/${name}`)).json());
 const start = await (await fetch("/studio/start")).json();
 useSchema(start.schema);
-fill($("tabs"), Object.keys(VIEWS).map((name) => button(name, () => show(name), { role: "tab" })));
-fill($("format"), start.formats.map((suffix) => h("option", { value: suffix }, `.${suffix}`)));
-$("examples").append(...Object.entries(start.examples).map(([name, title]) => h("option", { value: name, title }, name)));
+fill(
+  $("tabs"),
+  Object.keys(VIEWS).map((name) => button(name, () => show(name), { role: "tab" })),
+);
+fill(
+  $("format"),
+  start.formats.map((suffix) => h("option", { value: suffix }, `.${suffix}`)),
+);
+$("examples").append(
+  ...Object.entries(start.examples).map(([name, title]) => h("option", { value: name, title }, name)),
+);
 $("examples").onchange = ({ target }) => {
   openExample(target.value);
   target.value = "";

@@ -1,6 +1,6 @@
 // The Map view: the result, with pins, locks and overlays.
 
-import { inFull, Model, nameOf, spoken } from "./art.js";
+import { Model, nameOf, spoken } from "./art.js";
 import { Board, NOTHING_FITS, tints } from "./board.js";
 import { isPin } from "./constraints.js";
 import { button, checkbox, choice, fill, h, labelled } from "./dom.js";
@@ -37,7 +37,7 @@ function draw(view) {
 
 function pin(cell, gesture) {
   const at = positionOf(cell);
-  const pinned = tool === "pin" ? [{ kind: "place", tiles: [inFull(map.model.tiles[brush])], at }] : [];
+  const pinned = tool === "pin" ? [{ kind: "place", tiles: [map.model.exactName(brush)], at }] : [];
   const others = (project.recipe.constraints ?? []).filter((rule) => !isPin(rule) || String(rule.at) !== String(at));
   edit(({ recipe }) => (recipe.constraints = [...others, ...pinned]), gesture);
   emit("constraints");
@@ -65,7 +65,7 @@ function reroll() {
 
 function showLocks() {
   const locked = new Set(project.locks);
-  const tint = (cell) => locked.has(indexOf([0, 0]) + cell) && [95, 208, 197, 90];
+  const tint = (cell) => locked.has(indexOf([0, 0]) + cell) && [255, 255, 255, 95];
   locks = locked.size ? tints(map.size[0], map.size[1], tint) : null;
   viewport.redraw();
 }
@@ -92,7 +92,10 @@ function show() {
 
 async function loadPicture(signal) {
   const size = map.size.length === 3 ? map.size.with(2, layer + 1) : map.size;
-  const grid = map.grid.slice(0, size.reduce((cells, length) => cells * length));
+  const grid = map.grid.slice(
+    0,
+    size.reduce((cells, length) => cells * length),
+  );
   const image = h("img", { src: await ask("/studio/picture", { ...map.order, size, grid }, signal) });
   await image.decode();
   signal.throwIfAborted();
@@ -105,35 +108,65 @@ function renderToolbar() {
     change(value);
     show();
   };
-  const toggle = (name) => changing((isOn) => {
-    shown[isOn ? "add" : "delete"](name);
-    if (!isOn || !showsPicture()) return;
-    asPicture = false;
-    renderToolbar();
-  });
-  const tools = [["pan", "Pan"], ["pin", "Pin"], ["unpin", "Unpin"], ["lock", "Lock", { disabled: !canLock(project.recipe) }]];
+  const toggle = (name) =>
+    changing((isOn) => {
+      shown[isOn ? "add" : "delete"](name);
+      if (!isOn || !showsPicture()) return;
+      asPicture = false;
+      renderToolbar();
+    });
+  const tools = [
+    ["pan", "Pan"],
+    ["pin", "Pin"],
+    ["unpin", "Unpin"],
+    ["lock", "Lock", { disabled: !canLock(project.recipe) }],
+  ];
   const oninput = changing((event) => (layer = event.target.valueAsNumber));
-  fill(toolbar,
+  fill(
+    toolbar,
     button("Reroll", reroll, { className: "primary", title: "A new seed. Locked cells stay." }),
-    choice("Map tool", tools, tool, changing((picked) => (tool = picked))),
+    choice(
+      "Map tool",
+      tools,
+      tool,
+      changing((picked) => (tool = picked)),
+    ),
     button("Unlock all", () => edit(withoutLocks)),
-    map.model.pictured && checkbox(map.size.length === 3 ? "Isometric" : "As drawn", asPicture, changing((isOn) => (asPicture = isOn))),
-    map.size.length === 3 && labelled("Slice", h("input", { type: "range", min: 0, max: map.size[2] - 1, value: layer, oninput })),
+    map.model.pictured &&
+      checkbox(
+        map.size.length === 3 ? "Isometric" : "As drawn",
+        asPicture,
+        changing((isOn) => (asPicture = isOn)),
+      ),
+    map.size.length === 3 &&
+      labelled("Slice", h("input", { type: "range", min: 0, max: map.size[2] - 1, value: layer, oninput })),
     overlayNames().map((name) => checkbox(name, shown.has(name), toggle(name))),
   );
   const swatches = map.model.tiles.map((tile, number) => {
     const name = spoken(nameOf(tile));
     return [number, map.model.swatch(number), { className: "swatch", title: name, ariaLabel: `Pin ${name}` }];
   });
-  fill(palette, Object.assign(choice("Tile to pin", swatches, brush, (number) => (brush = number)), { className: "swatches" }));
+  fill(
+    palette,
+    Object.assign(
+      choice("Tile to pin", swatches, brush, (number) => (brush = number)),
+      { className: "swatches" },
+    ),
+  );
 }
 
 const overlayNames = () => [...new Set((map.overlays ?? []).map(({ name }) => name))];
 
 function showStatus(cell) {
   const summary = map.grid ? `solved in ${Math.round(map.seconds * 1000)} ms` : "no map";
-  const here = cell && map.grid && !showsPicture() && `(${positionOf(cell).join(", ")}) ${spoken(nameOf(map.model.tiles[map.grid[indexOf(cell)]]))}`;
-  status.textContent = [map.size.join("×"), `seed ${map.seed}`, `${map.model.patterns} patterns`, summary, here].filter(Boolean).join(" · ");
+  const here =
+    cell &&
+    map.grid &&
+    !showsPicture() &&
+    `(${positionOf(cell).join(", ")}) ${spoken(nameOf(map.model.tiles[map.grid[indexOf(cell)]]))}`;
+  status.textContent = [map.size.join("×"), `seed ${map.seed}`, `${map.model.patterns} patterns`, summary, here]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 viewport.onhover = (cell) => map && showStatus(cell);

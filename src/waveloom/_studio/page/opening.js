@@ -16,7 +16,9 @@ function base64Of(file) {
 
 async function openAll(named) {
   if (named.reduce((bytes, [, file]) => bytes + file.size, 0) > MOST_BYTES) {
-    throw new Refusal(`These files have over ${MOST_BYTES >> 20} MiB. Open fewer, or give the main one to waveloom studio.`);
+    throw new Refusal(
+      `These files have over ${MOST_BYTES >> 20} MiB. Open fewer, or give the main one to waveloom studio.`,
+    );
   }
   const files = Object.fromEntries(await Promise.all(named.map(async ([name, file]) => [name, await base64Of(file)])));
   if (named.length) open(await ask("/studio/open", { files }));
@@ -26,7 +28,7 @@ async function filesIn(entry) {
   if (entry.name.startsWith(".")) return [];
   if (entry.isFile) return [[entry.fullPath.slice(1), await new Promise((...ends) => entry.file(...ends))]];
   const [reader, found] = [entry.createReader(), []];
-  for (let some; (some = await new Promise((...ends) => reader.readEntries(...ends))).length; ) found.push(...some);
+  for (let some; (some = await new Promise((...ends) => reader.readEntries(...ends))).length;) found.push(...some);
   return (await Promise.all(found.map(filesIn))).flat();
 }
 
@@ -47,6 +49,10 @@ document.ondragleave = () => document.body.classList.remove("dropping");
 document.ondrop = (event) => {
   event.preventDefault();
   document.body.classList.remove("dropping");
-  const items = [...event.dataTransfer.items].filter((item) => item.kind === "file").map((item) => [item.webkitGetAsEntry(), item.getAsFile()]);
-  reporting(async () => openAll((await Promise.all(items.map(([entry, file]) => (entry ? filesIn(entry) : [[file.name, file]])))).flat()));
+  const items = [...event.dataTransfer.items]
+    .filter((item) => item.kind === "file")
+    .map((item) => [item.webkitGetAsEntry(), item.getAsFile()]);
+  reporting(async () =>
+    openAll((await Promise.all(items.map(([entry, file]) => (entry ? filesIn(entry) : [[file.name, file]])))).flat()),
+  );
 };

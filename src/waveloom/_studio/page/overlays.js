@@ -2,7 +2,16 @@
 
 import { tints } from "./board.js";
 
-const COLOURS = [[95, 208, 197], [242, 185, 92], [255, 107, 129], [140, 150, 255], [170, 220, 90], [230, 130, 230], [90, 170, 255], [255, 140, 70]];
+const COLOURS = [
+  [95, 208, 197],
+  [242, 185, 92],
+  [255, 107, 129],
+  [140, 150, 255],
+  [170, 220, 90],
+  [230, 130, 230],
+  [90, 170, 255],
+  [255, 140, 70],
+];
 
 // Gives a function that draws it.
 export function overlay({ labels, route }, [width, height], layer) {
@@ -22,7 +31,10 @@ function drawRoute(view, route, layer) {
     const wraps = Math.abs(x - lastX) > view.size[0] / 2 || Math.abs(y - lastY) > view.size[1] / 2;
     path[z === layer && place && !wraps ? "lineTo" : "moveTo"](...view.toScreen(x + 0.5, y + 0.5));
   });
-  for (const [strokeStyle, lineWidth] of [["#000", 6], ["#ff6b81", 3]]) {
+  for (const [strokeStyle, lineWidth] of [
+    ["#000", 6],
+    ["#ff6b81", 3],
+  ]) {
     Object.assign(view.pen, { strokeStyle, lineWidth, lineJoin: "round", lineCap: "round" }).stroke(path);
   }
 }

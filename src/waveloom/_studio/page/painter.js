@@ -40,7 +40,9 @@ function save(gesture) {
 
 function resize(width, height) {
   if (![width, height].every((cells) => Number.isInteger(cells) && cells > 0 && cells <= LARGEST)) return render();
-  rows = Array.from({ length: height }, (_, y) => Array.from({ length: width }, (_, x) => (rows[y] ?? rows.at(-1))[Math.min(x, rows[0].length - 1)]));
+  rows = Array.from({ length: height }, (_, y) =>
+    Array.from({ length: width }, (_, x) => (rows[y] ?? rows.at(-1))[Math.min(x, rows[0].length - 1)]),
+  );
   save();
 }
 
@@ -57,7 +59,13 @@ function renderPalette() {
     stamp(canvas.getContext("2d"), name, 0, 0, 24, 24);
     return [name, canvas, { className: "swatch", title: spoken(name), ariaLabel: `Paint ${spoken(name)}` }];
   });
-  fill(palette, Object.assign(choice("Palette", options, brush, (name) => (brush = name)), { className: "swatches" }));
+  fill(
+    palette,
+    Object.assign(
+      choice("Palette", options, brush, (name) => (brush = name)),
+      { className: "swatches" },
+    ),
+  );
 }
 
 function render() {
@@ -69,11 +77,23 @@ function render() {
     sources.length > 1 && select(sources, file, load, { ariaLabel: "Sample to paint" }),
     viewport.element,
     palette,
-    h("div.group", {},
-      choice("Tool", [["brush", "Brush"], ["fill", "Fill"]], tool, (picked) => (tool = picked)),
+    h(
+      "div.group",
+      {},
+      choice(
+        "Tool",
+        [
+          ["brush", "Brush"],
+          ["fill", "Fill"],
+        ],
+        tool,
+        (picked) => (tool = picked),
+      ),
       labelled("New tile", h("input", { type, onchange: (event) => addTile(event.target.value) })),
     ),
-    h("div.group", {},
+    h(
+      "div.group",
+      {},
       side("Columns", rows[0].length, (width) => resize(width, rows.length)),
       side("Rows", rows.length, (height) => resize(rows[0].length, height)),
     ),
@@ -92,7 +112,11 @@ function load(name) {
   const sources = list(project.recipe.source);
   if (!name) {
     loading.stop();
-    return explain(sources.length ? `${sources.join(", ")} cannot be painted here. Edit it in its own tool, and drop it in again.` : "This is a tile set. Its rules are under Tiles.");
+    return explain(
+      sources.length
+        ? `${sources.join(", ")} cannot be painted here. Edit it in its own tool, and drop it in again.`
+        : "This is a tile set. Its rules are under Tiles.",
+    );
   }
   loading.run(async (signal) => {
     try {
@@ -102,7 +126,7 @@ function load(name) {
       throw error;
     }
     names = [...new Set([...names, ...rows.flat()])];
-    brush = names.includes(brush) ? brush : names[1] ?? names[0];
+    brush = names.includes(brush) ? brush : (names[1] ?? names[0]);
     render();
   });
 }

@@ -48,7 +48,9 @@ function travel(from, to) {
 
 function become(next) {
   const names = Object.keys({ ...project.files, ...next.files });
-  const changed = JSON.stringify(next.recipe) !== JSON.stringify(project.recipe) || names.some((name) => next.files[name] !== project.files[name]);
+  const changed =
+    JSON.stringify(next.recipe) !== JSON.stringify(project.recipe) ||
+    names.some((name) => next.files[name] !== project.files[name]);
   project = next;
   shelf("readwrite").put(project, slot);
   emit("edited");
@@ -61,7 +63,9 @@ let slot;
 const shelf = (mode) => database.transaction("projects", mode).objectStore("projects");
 
 function done(request) {
-  return new Promise((resolve, reject) => Object.assign(request, { onsuccess: () => resolve(request.result), onerror: () => reject(request.error) }));
+  return new Promise((resolve, reject) =>
+    Object.assign(request, { onsuccess: () => resolve(request.result), onerror: () => reject(request.error) }),
+  );
 }
 
 // Work is kept apart for each thing that the studio was started with, so a file that was edited outside opens afresh.

@@ -26,7 +26,9 @@ export const encoded = (name, rows) => WRITERS[suffixOf(name)](rows);
 export function starter() {
   const [grass, sand, water] = ["#6fae58", "#e6d29a", "#3f7fc1"];
   const ring = (x, y) => Math.hypot(x - 7, (y - 7) * 1.2);
-  const rows = Array.from({ length: 16 }, (_, y) => Array.from({ length: 16 }, (_, x) => (ring(x, y) < 3.3 ? water : ring(x, y) < 4.8 ? sand : grass)));
+  const rows = Array.from({ length: 16 }, (_, y) =>
+    Array.from({ length: 16 }, (_, x) => (ring(x, y) < 3.3 ? water : ring(x, y) < 4.8 ? sand : grass)),
+  );
   return { recipe: { source: ["sample.png"], size: [64, 64] }, files: { "sample.png": png(rows) } };
 }
 

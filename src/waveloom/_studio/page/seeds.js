@@ -12,7 +12,11 @@ const cards = h("div.scroll.seeds");
 async function pictureOf(map, asked, signal) {
   if (!map.grid) return h("pre", {}, map.message);
   const model = await Model.of(map.model);
-  if (model.pictured) return h("img", { alt: "", src: await ask("/studio/picture", { ...asked, size: map.size, grid: map.grid }, signal) });
+  if (model.pictured)
+    return h("img", {
+      alt: "",
+      src: await ask("/studio/picture", { ...asked, size: map.size, grid: map.grid }, signal),
+    });
   const canvas = Board.of(model, map.size, map.grid, 0, 800).canvas;
   canvas.classList.toggle("sharp", canvas.width < 270);
   return canvas;
@@ -24,8 +28,15 @@ function adopt(seed) {
 }
 
 export const seedsView = {
-  element: h("section", {},
-    h("div.group.toolbar", {}, button("Other seeds", () => set("seed", newSeed()), { className: "primary" }), h("span.hint", {}, "Click a map to use its seed.")),
+  element: h(
+    "section",
+    {},
+    h(
+      "div.group.toolbar",
+      {},
+      button("Other seeds", () => set("seed", newSeed()), { className: "primary" }),
+      h("span.hint", {}, "Click a map to use its seed."),
+    ),
     h("div.stage", {}, cards),
   ),
   async load(signal, ready) {

@@ -5,12 +5,19 @@ import { showProblem } from "./dom.js";
 export class Refusal extends Error {}
 
 export async function post(path, body, signal) {
-  const options = { method: "POST", headers: { "content-type": "application/json", "waveloom-page": "1" }, body: JSON.stringify(body), signal };
+  const options = {
+    method: "POST",
+    headers: { "content-type": "application/json", "waveloom-page": "1" },
+    body: JSON.stringify(body),
+    signal,
+  };
   let response;
   try {
     response = await fetch(path, options);
   } catch (error) {
-    throw signal?.aborted ? error : new Refusal("The studio's server does not answer. Start it again; your work is kept.");
+    throw signal?.aborted
+      ? error
+      : new Refusal("The studio's server does not answer. Start it again; your work is kept.");
   }
   if (response.ok && !response.headers.has("waveloom-refused")) return response;
   throw new Refusal((await response.json()).message);
@@ -20,7 +27,7 @@ export const ask = async (path, body, signal) => (await post(path, body, signal)
 
 export async function* lines(path, body, signal) {
   const reader = (await post(path, body, signal)).body.pipeThrough(new TextDecoderStream()).getReader();
-  for (let rest = "", part; !(part = await reader.read()).done; ) {
+  for (let rest = "", part; !(part = await reader.read()).done;) {
     const found = (rest + part.value).split("\n");
     rest = found.pop();
     yield found.map((line) => JSON.parse(line));
@@ -30,7 +37,10 @@ export async function* lines(path, body, signal) {
 export async function download(path, body) {
   const response = await post(path, body);
   const name = response.headers.get("content-disposition").match(/"(.*)"/)[1];
-  const link = Object.assign(document.createElement("a"), { download: name, href: URL.createObjectURL(await response.blob()) });
+  const link = Object.assign(document.createElement("a"), {
+    download: name,
+    href: URL.createObjectURL(await response.blob()),
+  });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60000);
 }

@@ -22,11 +22,21 @@ function add({ target }) {
 }
 
 function render() {
-  const card = ([tag, members]) => h("div.card", {},
-    picker(tag, members, wordsOf(model).filter((word) => word !== tag), model, (next) => setTag(tag, next)),
-    button("Remove", () => remove(tag), { className: "bare", ariaLabel: `Remove the tag ${tag}` }),
-  );
-  fill(panel,
+  const card = ([tag, members]) =>
+    h(
+      "div.card",
+      {},
+      picker(
+        tag,
+        members,
+        wordsOf(model).filter((word) => word !== tag),
+        model,
+        (next) => setTag(tag, next),
+      ),
+      button("Remove", () => remove(tag), { className: "bare", ariaLabel: `Remove the tag ${tag}` }),
+    );
+  fill(
+    panel,
     h("p.hint", {}, "A tag names several tiles, for use in constraints."),
     Object.entries(project.recipe.tags ?? {}).map(card),
     h("div.form", {}, labelled("New tag", h("input", { type: "text", onchange: add }))),

@@ -1,6 +1,6 @@
 // The Tiles panel: weights, and for a tile set, what may touch what.
 
-import { inFull, nameOf, spoken } from "./art.js";
+import { nameOf, spoken } from "./art.js";
 import { button, fill, h, list, numberInput } from "./dom.js";
 import { edit, on, order, project } from "./project.js";
 import { ask, Latest } from "./server.js";
@@ -12,7 +12,8 @@ const loading = new Latest();
 let [model, chosen] = [null, 0];
 
 // A sample's tiles have the weights that it gives them, so theirs are factors.
-const isFactorOn = (name) => (one) => Object.keys(one).length === 2 && String(list(one.tiles)) === name && list(one.weight).length === 1;
+const isFactorOn = (name) => (one) =>
+  Object.keys(one).length === 2 && String(list(one.tiles)) === name && list(one.weight).length === 1;
 
 function weightOf(name) {
   const { preferences, tiles } = project.recipe;
@@ -34,17 +35,27 @@ function row(name) {
     loadPairs();
   };
   const more = { min: 0, placeholder: model.learnt ? "×1" : "auto", ariaLabel: `Weight of ${spoken(name)}` };
-  return h("div.row", {},
-    model.learnt ? model.swatch(tile) : button(model.swatch(tile), choose, { className: "swatch", ariaLabel: `Neighbours of ${spoken(name)}` }),
+  return h(
+    "div.row",
+    {},
+    model.learnt
+      ? model.swatch(tile)
+      : button(model.swatch(tile), choose, { className: "swatch", ariaLabel: `Neighbours of ${spoken(name)}` }),
     h("span", { title: name }, spoken(name)),
     numberInput(weightOf(name), (weight) => setWeight(name, weight), more),
   );
 }
 
 function setPair(direction, other, touch) {
-  const pair = { [model.sides[direction ^ 1]]: [inFull(model.tiles[chosen])], [model.sides[direction]]: [inFull(model.tiles[other])] };
+  const pair = {
+    [model.sides[direction ^ 1]]: [model.exactName(chosen)],
+    [model.sides[direction]]: [model.exactName(other)],
+  };
   const isSame = (one) => Object.entries(pair).every(([side, names]) => String(one[side]) === String(names));
-  edit(({ recipe }) => (recipe.exceptions = [...(recipe.exceptions ?? []).filter((one) => !isSame(one)), { ...pair, touch }]));
+  edit(
+    ({ recipe }) =>
+      (recipe.exceptions = [...(recipe.exceptions ?? []).filter((one) => !isSame(one)), { ...pair, touch }]),
+  );
 }
 
 function loadPairs() {
@@ -56,8 +67,10 @@ function loadPairs() {
       const more = { className: "swatch", ariaPressed: touches, title: name, ariaLabel: `${name} on the ${side}` };
       return button(model.swatch(other, 20), () => setPair(direction, other, !touches), more);
     };
-    fill(pairs,
-      h("p.group", {}, model.swatch(chosen), `What may touch ${spoken(nameOf(model.tiles[chosen]))}. Click to switch a pair.`),
+    fill(
+      pairs,
+      h("p.group", {}, model.swatch(chosen), `What may touch ${spoken(nameOf(model.tiles[chosen]))}`),
+      h("p.hint", {}, "Click to switch a pair, with its turns, on or off."),
       model.sides.map((side, direction) => [
         h("h3", {}, `On its ${side}: ${allowed[side].length}`),
         h("div.swatches", {}, model.tiles.slice(0, MOST_LISTED).map(toggle(side, direction))),
@@ -67,8 +80,13 @@ function loadPairs() {
 }
 
 function render() {
-  fill(panel,
-    h("p.hint", {}, model.learnt ? "Make a tile commoner or rarer." : "Set weights, or click a tile for its neighbours."),
+  fill(
+    panel,
+    h(
+      "p.hint",
+      {},
+      model.learnt ? "Make a tile commoner or rarer." : "Set weights, or click a tile for its neighbours.",
+    ),
     h("div.rows", {}, model.names.slice(0, MOST_LISTED).map(row)),
     model.names.length > MOST_LISTED && h("p.hint", {}, `Only the first ${MOST_LISTED} are listed.`),
     !model.learnt && pairs,

@@ -11,7 +11,8 @@ export class Timeline {
   }
 
   add(frame) {
-    for (const [name, Column] of Object.entries({ ...COLUMNS, cells: Uint32Array })) frame[name] = Column.from(frame[name]);
+    for (const [name, Column] of Object.entries({ ...COLUMNS, cells: Uint32Array }))
+      frame[name] = Column.from(frame[name]);
     this.frames.push(frame);
   }
 
@@ -35,6 +36,8 @@ export class Timeline {
 
   // Whether the current frame gave options back to its cell at that place.
   reopened(place) {
-    return this.state.entropy[this.frame.cells[place]] > this.frame.entropy[place] + 0.5 || this.frame.entropy[place] === 0;
+    return (
+      this.state.entropy[this.frame.cells[place]] > this.frame.entropy[place] + 0.5 || this.frame.entropy[place] === 0
+    );
   }
 }

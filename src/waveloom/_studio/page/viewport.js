@@ -83,7 +83,9 @@ export class Viewport {
 
   // On whole pixels, so that neighbours leave no hairline.
   box(x, y, width, height) {
-    const [[left, top], [right, bottom]] = [this.toScreen(x, y), this.toScreen(x + width, y + height)].map((at) => at.map(Math.round));
+    const [[left, top], [right, bottom]] = [this.toScreen(x, y), this.toScreen(x + width, y + height)].map((at) =>
+      at.map(Math.round),
+    );
     return [left, top, right - left, bottom - top];
   }
 
@@ -93,7 +95,10 @@ export class Viewport {
   }
 
   outline(x, y, width, height, colour, line = 2) {
-    for (const [strokeStyle, lineWidth] of [["#000a", line + 2], [colour, line]]) {
+    for (const [strokeStyle, lineWidth] of [
+      ["#000a", line + 2],
+      [colour, line],
+    ]) {
       Object.assign(this.pen, { strokeStyle, lineWidth }).strokeRect(...this.box(x, y, width, height));
     }
   }
@@ -112,7 +117,10 @@ export class Viewport {
 
   #wheel(event) {
     event.preventDefault();
-    this.#zoomBy(Math.exp(-Math.sign(event.deltaY) * Math.min(0.3, Math.abs(event.deltaY) / 200)), [event.offsetX, event.offsetY]);
+    this.#zoomBy(Math.exp(-Math.sign(event.deltaY) * Math.min(0.3, Math.abs(event.deltaY) / 200)), [
+      event.offsetX,
+      event.offsetY,
+    ]);
   }
 
   #point(cell) {
@@ -138,7 +146,9 @@ export class Viewport {
     if (gesture?.pans) return this.#panBy(...at.map((to, axis) => (from[axis] - to) / this.zoom));
     const steps = Math.ceil((2 * Math.hypot(at[0] - from[0], at[1] - from[1])) / this.zoom) || 1;
     for (let step = 1; step <= steps; step++) {
-      const cell = this.toCells(...at.map((to, axis) => from[axis] + ((to - from[axis]) * step) / steps)).map(Math.floor);
+      const cell = this.toCells(...at.map((to, axis) => from[axis] + ((to - from[axis]) * step) / steps)).map(
+        Math.floor,
+      );
       if (this.#point(cell) && gesture) this.tool(cell, gesture);
     }
   }

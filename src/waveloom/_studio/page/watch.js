@@ -2,7 +2,7 @@
 
 import { Model } from "./art.js";
 import { Board, NOTHING_FITS } from "./board.js";
-import { button, checkbox, fill, h, labelled, select } from "./dom.js";
+import { button, checkbox, counted, fill, h, labelled, select } from "./dom.js";
 import { failureCard, markSpot } from "./failure.js";
 import { emit, order } from "./project.js";
 import { ask, Latest, lines } from "./server.js";
@@ -16,15 +16,39 @@ let [model, asked, size, timeline, board, end] = [];
 let [playing, speed, heat, layer] = [false, 60, false, 0];
 
 const play = button("Play", () => setPlaying(!playing), { className: "primary" });
-const scrubber = h("input", { type: "range", min: 0, max: 0, value: 0, oninput: (event) => pauseAt(event.target.valueAsNumber) });
-const slice = h("input", { type: "range", min: 0, value: 0, oninput: (event) => repaint(() => (layer = event.target.valueAsNumber)) });
+const scrubber = h("input", {
+  type: "range",
+  min: 0,
+  max: 0,
+  value: 0,
+  oninput: (event) => pauseAt(event.target.valueAsNumber),
+});
+const slice = h("input", {
+  type: "range",
+  min: 0,
+  value: 0,
+  oninput: (event) => repaint(() => (layer = event.target.valueAsNumber)),
+});
 const sliceLabel = Object.assign(labelled("Slice", slice), { hidden: true });
-const toolbar = h("div.group.toolbar", {},
+const toolbar = h(
+  "div.group.toolbar",
+  {},
   play,
   button("Back", () => pauseAt(timeline?.at - 1)),
   button("Step", () => pauseAt(timeline?.at + 1)),
   h("label.grow", {}, "Time", scrubber),
-  labelled("Speed", select([[4, "slow"], [60, "medium"], [600, "fast"]], speed, (value) => (speed = Number(value)))),
+  labelled(
+    "Speed",
+    select(
+      [
+        [4, "slow"],
+        [60, "medium"],
+        [600, "fast"],
+      ],
+      speed,
+      (value) => (speed = Number(value)),
+    ),
+  ),
   checkbox("Entropy", heat, (isOn) => repaint(() => (heat = isOn))),
   sliceLabel,
 );
@@ -75,7 +99,17 @@ function seek(target) {
   const past = timeline.frames.slice(0, timeline.at + 1);
   const total = (count) => past.reduce((sum, frame) => sum + count(frame), 0);
   const ending = isAtEnd() && end.status.replace("_", " ");
-  const counts = [`${timeline.frame.decisions} decisions`, `${total((frame) => frame.dead_ends.length)} dead ends`, `${total((frame) => frame.repairs)} repairs`];
+  const counts = [
+    counted(timeline.frame.decisions, "decision"),
+    counted(
+      total((frame) => frame.dead_ends.length),
+      "dead end",
+    ),
+    counted(
+      total((frame) => frame.repairs),
+      "repair",
+    ),
+  ];
   status.textContent = [...counts, ending].filter(Boolean).join(" · ");
 }
 
@@ -87,7 +121,8 @@ function pauseAt(target) {
 }
 
 function setPlaying(isOn) {
-  [playing, play.textContent] = [isOn && Boolean(timeline?.frame), isOn ? "Pause" : "Play"];
+  playing = isOn && Boolean(timeline?.frame);
+  play.textContent = playing ? "Pause" : "Play";
   if (!playing) return;
   if (isAtEnd()) seek(0);
   let [last, owed] = [performance.now(), 0];
@@ -106,17 +141,34 @@ function setPlaying(isOn) {
 function showCell(cell) {
   hovering.stop();
   if (isAtEnd() && end.message) return fill(side, h("div.failure", {}, failureCard(end, model)));
-  const keys = [["chosen", "The chosen cell"], ["wave", "Narrowed by propagation"], ["dead", "A dead end, which is backtracked"], ["undone", "Reopened by a repair"]];
-  const help = [h("h2", {}, "What you see"), keys.map(([name, text]) => h(`p.key.${name}`, {}, text)), h("p.hint", {}, "Pause and point at a cell to see what it may still become.")];
+  const keys = [
+    ["chosen", "The chosen cell"],
+    ["wave", "Narrowed by propagation"],
+    ["dead", "A dead end, which is backtracked"],
+    ["undone", "Reopened by a repair"],
+  ];
+  const help = [
+    h("h2", {}, "What you see"),
+    keys.map(([name, text]) => h(`p.key.${name}`, {}, text)),
+    h("p.hint", {}, "Pause and point at a cell to see what it may still become."),
+  ];
   if (!cell || playing) return fill(side, help);
   const position = size.length === 3 ? [...cell, layer] : cell;
   hovering.run(async (signal) => {
     await new Promise((resolve) => setTimeout(resolve, 60));
-    const { count, patterns, odds } = await ask("/studio/cell", { ...asked, position, decisions: timeline.frame.decisions }, signal);
-    fill(side,
+    const { count, patterns, odds } = await ask(
+      "/studio/cell",
+      { ...asked, position, decisions: timeline.frame.decisions },
+      signal,
+    );
+    fill(
+      side,
       h("h2", {}, `Cell (${position.join(", ")})`),
-      h("p", {}, `${count} pattern${count === 1 ? "" : "s"} left${count > odds.length ? ". The likeliest:" : ""}`),
-      model.figures(patterns, odds.map((share) => `${(100 * share).toFixed(1)}%`)),
+      h("p", {}, `${counted(count, "pattern")} left${count > odds.length ? ". The likeliest:" : ""}`),
+      model.figures(
+        patterns,
+        odds.map((share) => `${(100 * share).toFixed(1)}%`),
+      ),
     );
   });
 }
@@ -140,8 +192,10 @@ export const watchView = {
         else timeline.add(record);
       }
       scrubber.max = Math.max(0, (timeline?.frames.length ?? 0) - 1);
-      if (timeline?.frames.length && !timeline.frame) pauseAt(0);
-      if (timeline?.frame) ready();
+      if (!timeline?.frames.length || timeline.frame) continue;
+      seek(0);
+      showCell(null);
+      ready();
     }
     emit("blamed", end?.constraints ?? []);
     if (!playing) pauseAt(timeline.at);

@@ -18,9 +18,15 @@ const isStrip = () => model.dimensions === 2 && model.height;
 // Their corners, nearest first.
 function inSight() {
   const [[left, top], [right, bottom]] = [viewport.toCells(0, 0), viewport.toCells(...viewport.extent)];
-  const line = (from, to) => Array.from({ length: Math.floor(to / SIDE) - Math.floor(from / SIDE) + 1 }, (_, step) => (Math.floor(from / SIDE) + step) * SIDE);
+  const line = (from, to) =>
+    Array.from(
+      { length: Math.floor(to / SIDE) - Math.floor(from / SIDE) + 1 },
+      (_, step) => (Math.floor(from / SIDE) + step) * SIDE,
+    );
   const distance = ([x, y]) => Math.hypot(x + SIDE / 2 - viewport.centre[0], y + SIDE / 2 - viewport.centre[1]);
-  return (isStrip() ? [0] : line(top, bottom)).flatMap((y) => line(left, right).map((x) => [x, y])).sort((one, other) => distance(one) - distance(other));
+  return (isStrip() ? [0] : line(top, bottom))
+    .flatMap((y) => line(left, right).map((x) => [x, y]))
+    .sort((one, other) => distance(one) - distance(other));
 }
 
 function draw(view) {
@@ -29,7 +35,12 @@ function draw(view) {
   let missing = 0;
   for (const corner of inSight()) {
     const square = squares.get(String(corner));
-    if (square) view.image((square.canvas ??= Board.of(model, square.size, square.grid, layer, 768).canvas), ...corner, square.size);
+    if (square)
+      view.image(
+        (square.canvas ??= Board.of(model, square.size, square.grid, layer, 768).canvas),
+        ...corner,
+        square.size,
+      );
     else missing++;
   }
   status.textContent = `Centre (${view.centre.map(Math.round).join(", ")}) · ${missing ? "making…" : "drag to explore"}`;
@@ -40,7 +51,7 @@ function draw(view) {
 async function fetchMissing(signal) {
   busy = true;
   const found = squares;
-  for (let corner; (corner = inSight().find((one) => !found.has(String(one)))); ) {
+  for (let corner; (corner = inSight().find((one) => !found.has(String(one))));) {
     const region = [...corner, SIDE, isStrip() || SIDE];
     const { size, grid } = await ask("/api/world", { ...asked, region }, signal);
     found.set(String(corner), { size, grid });
@@ -67,7 +78,15 @@ function refuse(edged) {
     emit("constraints");
   };
   const names = edged.map((number) => `${number + 1} (${project.recipe.constraints[number].kind})`).join(", ");
-  fill(notice, h("div.card.advice", {}, h("p", {}, `A world has no edges and no total, so it cannot keep these constraints: ${names}.`), button("Remove them", remove)));
+  fill(
+    notice,
+    h(
+      "div.card.advice",
+      {},
+      h("p", {}, `A world has no edges and no total, so it cannot keep these constraints: ${names}.`),
+      button("Remove them", remove),
+    ),
+  );
   status.textContent = "";
 }
 
@@ -85,15 +104,24 @@ export const worldView = {
     const latest = await Model.of(await ask("/studio/model", asked, signal));
     emit("blamed", latest.edged);
     notice.hidden = !latest.edged.length;
+    toolbar.hidden = !notice.hidden;
     viewport.redraw();
     if (latest.edged.length) return refuse(latest.edged);
     [model, busy, layer] = [latest, false, 0];
     if (isStrip()) viewport.centre[1] = model.height / 2;
-    const axis = (name, number) => h("label.wide", {}, `Go to ${name}`, numberInput(undefined, (at) => goTo(number, at), { step: 1 }));
-    fill(toolbar,
+    const axis = (name, number) =>
+      h(
+        "label.wide",
+        {},
+        `Go to ${name}`,
+        numberInput(undefined, (at) => goTo(number, at), { step: 1 }),
+      );
+    fill(
+      toolbar,
       axis("x", 0),
       !isStrip() && axis("y", 1),
-      model.dimensions === 3 && labelled("Slice", h("input", { type: "range", min: 0, max: model.height - 1, value: 0, oninput: setLayer })),
+      model.dimensions === 3 &&
+        labelled("Slice", h("input", { type: "range", min: 0, max: model.height - 1, value: 0, oninput: setLayer })),
       h("span.hint", {}, "Export saves what is in sight."),
     );
   },

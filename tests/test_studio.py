@@ -1,0 +1,226 @@
+"""The studio's page, in a real Chromium."""
+
+import json
+import re
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+from conftest import ROOM
+from PIL import Image
+from playwright.sync_api import expect, sync_playwright
+from programs import program
+
+GRASS, SAND, WATER = "#6fae58", "#e6d29a", "#3f7fc1"
+expect.set_options(timeout=120_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program("chromium"))
+
+
+class Studio:
+    def __init__(self, page):
+        self.page, self.status = page, page.get_by_role("status")
+
+    def settle(self):
+        expect(self.page.locator("#view")).to_have_attribute("aria-busy", "false")
+
+    def press(self, name):
+        self.page.get_by_role("button", name=name, exact=True).click()
+        self.settle()
+
+    def show(self, name):
+        self.page.get_by_role("tab", name=name).click()
+        self.settle()
+
+    def enter(self, label, value):
+        self.page.get_by_label(label, exact=True).fill(str(value))
+        self.page.keyboard.press("Tab")
+        self.settle()
+
+    def example(self, name, size):
+        self.page.select_option("#examples", name)
+        expect(self.status).to_contain_text(size)
+
+    def drag(self, canvas, size, *cells):
+        box = self.page.get_by_role("application", name=canvas).bounding_box()
+        zoom = min((box["width"] - 16) / size[0], (box["height"] - 16) / size[1])
+        for number, (x, y) in enumerate(cells):
+            across, down = (x + 0.5 - size[0] / 2) * zoom, (y + 0.5 - size[1] / 2) * zoom
+            self.page.mouse.move(box["x"] + box["width"] / 2 + across, box["y"] + box["height"] / 2 + down)
+            if not number:
+                self.page.mouse.down()
+        self.page.mouse.up()
+        self.settle()
+
+    def download(self, button):
+        with self.page.expect_download() as download:
+            self.page.get_by_role("button", name=button).click()
+        return Path(download.value.path())
+
+    def export(self, suffix):
+        self.page.select_option("#format", suffix)
+        return self.download("Export")
+
+    def names(self):
+        saved = json.loads(self.export("json").read_text("utf-8"))
+        return np.array([tile["name"] for tile in saved["tiles"]])[saved["grid"]].reshape(saved["size"][::-1])
+
+    def unpack(self):
+        with zipfile.ZipFile(self.download("Download recipe")) as archive:
+            archive.extractall("work")
+
+
+@pytest.fixture
+def ui(browser, studio, write):
+    with browser.new_context(viewport={"width": 1366, "height": 900}) as context:
+        page, faults = context.new_page(), []
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.on("pageerror", lambda error: faults.append(error.stack))
+        page.on(
+            "request", lambda request: request.url.startswith((studio, "data:", "blob:")) or faults.append(request.url)
+        )
+        page.goto(studio)
+        ui = Studio(page)
+        expect(ui.status).to_contain_text("solved")
+        yield ui
+    assert faults == []
+
+
+def test_from_a_painted_sample_to_the_same_file_on_the_command_line(ui, cli):
+    page = ui.page
+    ui.press("New")
+    ui.press(f"Paint {SAND}")
+    ui.drag("Sample", (16, 16), (1, 1), (4, 1))
+    ui.press(f"Paint {WATER}")
+    ui.press("Fill")
+    ui.drag("Sample", (16, 16), (14, 14))
+    ui.press("Undo")
+    page.get_by_label("Add a constraint").select_option("border")
+    page.get_by_label("Add a constraint").select_option("forbid")
+    page.get_by_role("button", name=f"Remove {WATER} from tiles").click()
+    page.get_by_label("Add to tiles").last.select_option(label=GRASS)
+    expect(page.get_by_role("alert")).to_contain_text("These constraints clash")
+    expect(page.locator(".blamed")).to_have_count(2)
+    ui.press("Remove constraint 2")
+
+    ui.show("Watch")
+    for _ in range(3):
+        ui.press("Step")
+    ui.press("Back")
+    expect(ui.status).to_contain_text("2 decisions")
+    page.get_by_role("application", name="Search").hover()
+    expect(page.locator(".side")).to_contain_text(re.compile(r"\d+ patterns left.*%"))
+    page.get_by_label("Speed").select_option("fast")
+    ui.press("Play")
+    expect(ui.status).to_contain_text("solved")
+
+    before = ui.export("png").read_bytes()
+    page.reload()
+    expect(ui.status).to_contain_text("64×64")
+    ui.unpack()
+    assert cli("generate work/recipe.toml -o work/map.png -o work/map.json -o work/map.tmx").code == 0
+    assert Path("work/map.png").read_bytes() == before == ui.export("png").read_bytes()
+    assert Path("work/map.json").read_bytes() == ui.export("json").read_bytes()
+    with zipfile.ZipFile(ui.export("tmx")) as archive:
+        assert [archive.read(name) == Path("work", name).read_bytes() for name in archive.namelist()] == [True, True]
+    with Image.open("work/sample.png") as sample:
+        colours = [f"#{bytes(sample.getpixel(at)[:3]).hex()}" for at in [*((x, 1) for x in range(6)), (14, 14)]]
+    assert colours == [GRASS, SAND, SAND, SAND, SAND, GRASS, GRASS]
+    assert set(ui.names()[0]) == {GRASS}
+
+
+def test_pins_locks_and_the_keyboard(ui, cli):
+    ui.example("village", "48×32")
+    before = ui.names()
+    ui.press("Lock")
+    ui.drag("Map", (48, 32), (2, 2), (20, 12))
+    ui.press("Reroll")
+    ui.press("Pin")
+    ui.press("Pin tower")
+    ui.page.get_by_role("application", name="Map").focus()
+    for key in ["ArrowRight"] * 9 + ["ArrowDown"] * 5 + ["Enter"]:
+        ui.page.keyboard.press(key)
+    after = ui.names()
+    assert np.array_equal(after[2:13, 2:21], before[2:13, 2:21])
+    assert (after != before).mean() > 0.3
+    assert after[17, 29] == "tower"
+    ui.unpack()
+    assert cli("generate work/recipe.toml -o map.json").code == 0
+    assert Path("map.json").read_bytes() == ui.export("json").read_bytes()
+
+
+def test_pairs_weights_and_tags_reach_the_map(ui):
+    ui.example("village", "48×32")
+
+    def pairs(names):
+        return ((names[:, :-1] == "grass") & (names[:, 1:] == "tree")).sum()
+
+    assert pairs(ui.names())
+    ui.press("tree on the right")
+    expect(ui.page.get_by_label("tree on the right")).to_have_attribute("aria-pressed", "false")
+    ui.enter("Weight of pine", 0)
+    names = ui.names()
+    assert (pairs(names), "pine" in names, "tree" in names) == (0, False, True)
+    ui.page.get_by_text("Tags", exact=True).click()
+    ui.enter("New tag", "green")
+    ui.page.get_by_label("Add to green").select_option(label="flowers")
+    ui.unpack()
+    assert re.search(r'green = \[\s*"grass",\s*"flowers"', Path("work/recipe.toml").read_text())
+
+
+def test_names_stay_text_and_a_failure_shows_its_neighbourhood(ui, write):
+    name = '<img src=x onerror="alert(1)">'
+    quoted = '"' + name.replace('"', '""') + '"'
+    rows = "".join(",".join(quoted if tile == "#" else tile for tile in row) + "\n" for row in ROOM)
+    ui.page.set_input_files("#files", [{"name": "<b>.csv", "mimeType": "text/csv", "buffer": rows.encode()}])
+    expect(ui.page.locator("#tiles")).to_contain_text(name)
+    ui.page.get_by_label("Sample wraps").uncheck()
+    ui.page.get_by_label("Add a constraint").select_option("count")
+    ui.press("Remove constraint 1")
+    expect(ui.page.get_by_role("alert")).to_contain_text("Nothing fits at")
+    expect(ui.page.locator(".failure figure").first).to_be_visible()
+    ui.show("Inspect")
+    expect(ui.page.locator("#view")).to_contain_text("Nothing may lie on the left side")
+    assert ui.page.locator("img[src=x], aside b").count() == 0
+
+
+def test_a_bad_file_or_setting_gives_a_message(ui):
+    ui.page.set_input_files("#files", [{"name": "a.png", "mimeType": "image/png", "buffer": b"junk"}])
+    expect(ui.page.locator("#problem")).to_contain_text("a.png: it is damaged")
+    ui.enter("Window (n)", 99)
+    expect(ui.page.locator("#problem")).to_contain_text("n: 99")
+    ui.press("Undo")
+    expect(ui.page.locator("#problem")).to_be_hidden()
+
+
+def test_seeds_worlds_and_slices(ui):
+    page = ui.page
+    ui.show("Seeds")
+    ui.press("Seed 4")
+    expect(ui.status).to_contain_text("seed 4")
+    ui.example("overworld", "128×88")
+    ui.show("World")
+    ui.enter("Go to x", 10**12)
+    expect(ui.status).to_contain_text("(1000000000000, 0) · drag")
+    assert len(np.unique(ui.names())) > 5
+    ui.show("Map")
+    ui.example("town", "14×14×4")
+    with page.expect_request(lambda request: "picture" in request.url and request.post_data_json["size"][2] == 2):
+        page.get_by_label("Slice").fill("1")
+
+
+@pytest.mark.parametrize("view", ["Map", "Watch", "Seeds", "World", "Inspect"])
+def test_every_control_has_a_name_and_a_narrow_page_does_not_scroll_sideways(ui, view):
+    ui.page.set_viewport_size({"width": 380, "height": 700})
+    ui.show(view)
+    ui.page.evaluate("document.querySelectorAll('details').forEach((one) => (one.open = true))")
+    tree = ui.page.locator("body").aria_snapshot()
+    controls = re.findall(r"- '?(?:button|spinbutton|textbox|combobox|checkbox|slider|application|tab)\b(.?.?)", tree)
+    assert len(controls) > 30
+    assert set(controls) == {' "'}
+    assert ui.page.evaluate("document.documentElement.scrollWidth") == 380
