@@ -18,7 +18,8 @@ STOPWATCH = """() => {
   let pressed;
   document.addEventListener("pointerdown", () => (pressed = performance.now()), true);
   const stop = () => times.push(performance.now() - pressed);
-  new MutationObserver(() => view.ariaBusy === "false" && requestAnimationFrame(stop)).observe(view, { attributes: true });
+  const observer = new MutationObserver(() => view.ariaBusy === "false" && requestAnimationFrame(stop));
+  observer.observe(view, { attributes: true });
 }"""
 
 
@@ -56,7 +57,7 @@ def responsiveness(client):
         while not large.done():
             busy.append(small_map())
     print(
-        f"a small map takes {idle:.0f} ms alone, and {median(busy):.0f} ms (worst {max(busy):.0f}) beside a 1024x1024 job"
+        f"a small map takes {idle:.0f} ms alone, and {median(busy):.0f} ms (worst {max(busy):.0f}) beside a large one"
     )
 
 

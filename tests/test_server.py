@@ -14,7 +14,7 @@ import httpx
 import numpy as np
 import pytest
 from conftest import ROOM
-from programs import program
+from programs import program, require
 from test_docs import BLOCK, ROOT
 from tiled_files import noise, tmx
 
@@ -197,7 +197,9 @@ def test_the_manual_s_c_sharp_caller(studio, write):
         caller(write, studio, "Caller.cs"),
         *(ROOT / f"integrations/unity/Runtime/{name}.cs" for name in ("Map", "Json")),
     ]
-    subprocess.run([program("mcs"), "-r:System.Net.Http", "-out:caller.exe", *sources], check=True)
+    built = subprocess.run([program("mcs"), "-r:System.Net.Http", "-out:caller.exe", *sources], capture_output=True)
+    require(b"CS0006" not in built.stderr, "Mono's System.Net.Http")
+    assert built.returncode == 0, built.stderr
     names = subprocess.run([program("mono"), "caller.exe"], capture_output=True, text=True, check=True).stdout.split()
     result = waveloom.generate("village", size=(24, 16), seed=1)
     assert names == [result.tiles[tile].name for tile in result.grid.ravel()]

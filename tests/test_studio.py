@@ -68,7 +68,8 @@ class Studio:
 
     def names(self):
         saved = json.loads(self.export("json").read_text("utf-8"))
-        return np.array([tile["name"] for tile in saved["tiles"]])[saved["grid"]].reshape(saved["size"][::-1])
+        names = [f"{tile['name']} {tile['orientation']}".removesuffix(" 0") for tile in saved["tiles"]]
+        return np.array(names)[saved["grid"]].reshape(saved["size"][::-1])
 
     def unpack(self):
         with zipfile.ZipFile(self.download("Download recipe")) as archive:

@@ -76,7 +76,12 @@ function render() {
     panel,
     sources.length > 1 && select(sources, file, load, { ariaLabel: "Sample to paint" }),
     viewport.element,
-    palette,
+    h(
+      "div.group",
+      {},
+      palette,
+      labelled("New tile", h("input", { type, onchange: (event) => addTile(event.target.value) })),
+    ),
     h(
       "div.group",
       {},
@@ -89,7 +94,7 @@ function render() {
         tool,
         (picked) => (tool = picked),
       ),
-      labelled("New tile", h("input", { type, onchange: (event) => addTile(event.target.value) })),
+      viewport.controls,
     ),
     h(
       "div.group",

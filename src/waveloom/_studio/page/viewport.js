@@ -26,7 +26,8 @@ export class Viewport {
       button("+", () => this.#zoomBy(1.5), { ariaLabel: "Zoom in" }),
       button("Fit", () => this.fit()),
     ];
-    this.element = h("div.viewport", {}, this.canvas, h("div.group", {}, controls));
+    this.controls = h("div.group.end", {}, controls);
+    this.element = h("div.viewport", {}, this.canvas, this.controls);
     new ResizeObserver(() => (this.#fitted ? this.fit() : this.redraw())).observe(this.canvas);
     this.canvas.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
     Object.assign(this.canvas, {
