@@ -1,12 +1,15 @@
-"""Makes docs/pictures from the built-in examples and from the TOML blocks of constraints.md."""
+"""Makes docs/pictures from the built-in examples and the manual's own recipes. studio.png is a screenshot."""
 
 import re
+import tempfile
 import tomllib
 from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageOps
 
 import waveloom
+from waveloom._render.picture import draw
+from waveloom._render.stamps import stamps
 
 PAGE = Path(__file__).with_name("constraints.md")
 PICTURES = PAGE.with_name("pictures")
@@ -65,10 +68,25 @@ def choosing_n() -> Image.Image:
 
 def collapse() -> Image.Image:
     run, pictures = waveloom.Run("dungeon", **PLAIN), []
-    for steps in 0, 1, 40, 10_000:
+    for steps in 0, 1, 90, 10_000:
         run.step(steps)
         pictures.append(run.image())
     return side_by_side(pictures)
+
+
+def patterns() -> Image.Image:
+    rules = waveloom.load("dungeon")._rules
+    commonest = rules.patterns[rules.weights.argsort(kind="stable")[::-1][:72:6]]
+    return side_by_side([draw(pattern, stamps(rules.tiles)) for pattern in commonest], 72)
+
+
+def tutorial() -> Image.Image:
+    with tempfile.TemporaryDirectory() as folder:
+        for name, body in re.findall(
+            r'title="(.+?)"\n(.*?)```', PAGE.with_name("tutorial.md").read_text("utf-8"), re.DOTALL
+        ):
+            Path(folder, name).write_text(body, "utf-8")
+        return waveloom.generate(Path(folder, "level.toml"), seed=SEED).image()
 
 
 def gallery() -> Image.Image:
@@ -94,4 +112,6 @@ if __name__ == "__main__":
     save(overworld.reduce(2), "overworld.png", Image.Quantize.FASTOCTREE, 128)
     save(choosing_n(), "choosing-n.png")
     save(collapse(), "collapse.png", Image.Quantize.FASTOCTREE, 256)
+    save(patterns(), "patterns.png")
+    save(tutorial(), "tutorial.png")
     save(gallery(), "gallery.png", Image.Quantize.FASTOCTREE, 256)

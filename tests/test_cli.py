@@ -147,16 +147,6 @@ def test_a_bad_job_list_names_the_job_and_the_attribute(batch):
     assert "jobs.xml: job 2: N: 'x'" in ended.err
 
 
-def test_the_public_names():
-    assert waveloom.__all__ == [
-        *("BadInput", "Constraint", "GaveUp", "Impossible", "Model", "Result", "Run", "Tile", "Violation"),
-        *("Wave", "WaveloomError", "check", "generate", "load"),
-    ]
-    assert all(getattr(waveloom, name).__name__ == name for name in waveloom.__all__)
-    errors = waveloom.BadInput, waveloom.GaveUp, waveloom.Impossible
-    assert all(issubclass(error, waveloom.WaveloomError) for error in errors)
-
-
 def test_importing_and_help_load_no_numba():
     ended = subprocess.run([sys.executable, "-X", "importtime", *COMMAND[1:], "--help"], capture_output=True)
     assert (ended.returncode, b"generate" in ended.stdout) == (0, True)

@@ -5,10 +5,12 @@ A fenced block with `title="name"` is saved as that file. `python` blocks are ru
 """
 
 import re
+import runpy
 import shlex
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 import typer
 
@@ -39,6 +41,29 @@ def test_the_examples_run(page, write, monkeypatch):
                 with pytest.raises(SystemExit) as ended:
                     main()
                 assert ended.value.code == 0, line
+
+
+def test_the_tutorial_s_game_can_be_won(write, monkeypatch, capsys):
+    for _, info, body in BLOCK.findall((ROOT / "docs/tutorial.md").read_text("utf-8")):
+        if title := re.search(r'title="(.+?)"', info):
+            write(title[1], body)
+
+    def best_keys(_):
+        level = np.array([list(row) for row in capsys.readouterr().out.split()])
+        routes = {tuple(np.argwhere(level == "@")[0]): ""}
+        for y, x in (seen := list(routes)):
+            for key, step in zip("wasd", [(y - 1, x), (y, x - 1), (y + 1, x), (y, x + 1)], strict=True):
+                if level[step] != "#" and step not in routes:
+                    routes[step] = routes[y, x] + key
+                    seen.append(step)
+        keys = routes[tuple(np.argwhere(level == ">")[0])]
+        assert len(keys) >= 40
+        return keys
+
+    monkeypatch.setattr("builtins.input", best_keys)
+    monkeypatch.setattr("secrets.randbelow", lambda _: 7)
+    runpy.run_path("play.py")
+    assert "found the way" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -23,7 +23,7 @@ def test_counts_and_neighbours_against_brute_force(room, cli):
     for one in report["patterns"]:
         own = "".join(names[one["grid"]])
         halves = [(own[::2], slice(1, 4, 2)), (own[1::2], slice(0, 4, 2)), (own[:2], slice(2, 4)), (own[2:], slice(2))]
-        assert one["neighbours"] == [sum(other[part] == half for other in seen) for half, part in halves]
+        assert one["neighbors"] == [sum(other[part] == half for other in seen) for half, part in halves]
     assert [round(tile["share"] * 30) for tile in report["tiles"]] == [21, 8, 1]
     with Image.open("sheet.png") as sheet:
         assert (62, 60, 78, 255) in {colour for _, colour in sheet.getcolors(9999)}
@@ -46,9 +46,9 @@ def test_dead_ends_and_tiles_that_never_appear(write, cli):
 
 
 def test_colours_that_look_the_same(room, write, cli):
-    assert "colours" not in advice(cli, "room.png")
+    assert "colors" not in advice(cli, "room.png")
     room[0, 0, 0] += 3
-    assert advice(cli, write("stray.png", room))["colours"]["tiles"] == [0, 1]
+    assert advice(cli, write("stray.png", room))["colors"]["tiles"] == [0, 1]
 
 
 def test_noise_and_copies_name_a_setting_that_did_better(cli):

@@ -174,5 +174,5 @@ def test_impossible_names_the_tiles_and_the_side():
     )
     with pytest.raises(waveloom.Impossible, match="No tile may have") as failure:
         waveloom.generate(model, size=(3, 1))
-    assert failure.value.position == (1, 0) or failure.value.neighbours
+    assert failure.value.position == (1, 0) or failure.value.neighbors
     assert failure.value.image().width >= 256

@@ -20,7 +20,7 @@ if TYPE_CHECKING:  # it would load Numba
 class NoMap(WaveloomError):
     position: Position | None = None
     """Where nothing fitted, or where the search failed most; None if it met no dead end."""
-    neighbours: dict[str, tuple[str, ...]]
+    neighbors: dict[str, tuple[str, ...]]
     """The tiles that were possible on each side that took part in the clash."""
     constraints: tuple[int, ...]
     """Indices of a minimal set of constraints that clash, or of the one that the search kept failing."""
@@ -33,13 +33,13 @@ class NoMap(WaveloomError):
     @classmethod
     def _of(cls, why: "Explanation", seed: int, seconds: float, draw: Callable[[], Image.Image]) -> Self:
         failure = cls(why.message)
-        failure.position, failure.neighbours, failure.constraints = why.position, why.neighbours, why.constraints
+        failure.position, failure.neighbors, failure.constraints = why.position, why.neighbours, why.constraints
         failure.seed, failure.seconds, failure._patterns, failure._draw = seed, seconds, why.patterns, draw
         return failure
 
     def _record(self) -> dict[str, Any]:
         """As the command line and the server report it."""
-        details = {key: getattr(self, key) for key in ("seed", "position", "neighbours", "constraints")}
+        details = {key: getattr(self, key) for key in ("seed", "position", "neighbors", "constraints")}
         return {"status": self._status, "message": str(self), **details}
 
     def image(self) -> Image.Image:

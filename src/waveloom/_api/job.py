@@ -3,11 +3,11 @@
 import math
 import secrets
 
-from PIL import Image
+from PIL import Image, ImageOps
 
 from .._constraints.preferences import Preference
 from .._errors import BadInput, within
-from .._formats.image import greys
+from .._formats.image import greys, png
 from .._grid import Grid, Position
 from .._model.limits import MAX_PIXELS
 from .._model.rules import Rules
@@ -23,7 +23,7 @@ from .coarse import MakeCoarse, zoning_of
 from .model import Model, Sketch
 
 _MOST_FRAMES = 80
-_READABLE = 512  # pixels; a picture that explains a failure is enlarged to about this
+_READABLE = 512  # pixels; a picture of a failure or in a notebook is enlarged to about this
 
 
 def drawn_seed() -> int:
@@ -90,6 +90,11 @@ def picture(rules: Rules, state: Snapshot, scale: int) -> Image.Image:
     art = stamps(rules.tiles)
     picture_size(state.grid.shape, art, scale)
     return draw(state.grid, blend(state.odds, art), scale)
+
+
+def for_notebook(picture: Image.Image) -> bytes:
+    factor = max(1, _READABLE // max(picture.size))
+    return png(ImageOps.scale(picture, factor, Image.Resampling.NEAREST))
 
 
 def marked_picture(rules: Rules, state: Snapshot, scale: int, position: Position | None) -> Image.Image:

@@ -21,7 +21,7 @@ from .._recipe.schema import Recipe, Settings
 from .._render.picture import draw
 from .._render.stamps import stamps
 from .._validation import validated
-from .job import Job
+from .job import Job, for_notebook
 
 _ANIMATION = ".gif"
 
@@ -77,7 +77,7 @@ class Result:
         return f"<Result {Grid(self.grid.shape, ())}, seed {self.seed}>"
 
     def _repr_png_(self) -> bytes:
-        return image.png(self.image())
+        return for_notebook(self.image())
 
     def _tilemap(self, scale: int | None = None) -> TileMap:
         scale = self._map.scale if scale is None else validated(Settings, {"scale": scale}).scale

@@ -14,7 +14,7 @@ from .._solve.search import Status
 from .._solve.snapshot import snapshot
 from .._solve.trim import trimmed
 from .failures import GaveUp, Impossible, NoMap, in_coarse_map
-from .job import Job, marked_picture, picture
+from .job import Job, for_notebook, marked_picture, picture
 from .model import Model, Source, configured
 from .result import Result
 
@@ -23,6 +23,8 @@ class Run:
     """One search for a map, which can be stepped and looked into. Takes what `generate` takes."""
 
     def __init__(self, model: Model | Source, /, **options: Any) -> None:
+        if options.get("count") not in (None, 1):
+            raise BadInput("count is for the command line. In Python, call this once for each seed.")
         self._job = Job(configured(model, options), make_coarse)
         self._search = self._job.search()
 
@@ -75,6 +77,9 @@ class Run:
         rules = search.problem.rules
         tilemap = TileMap(rules.tiles, grid, self.seed, self._job.recipe.scale, rules.stagger)
         return Result(tilemap, search.seconds, self._job, int(search.state.progress.decisions))
+
+    def _repr_png_(self) -> bytes:
+        return for_notebook(self.image())
 
     def _failure(self, progress: Callable[[float], object] | None) -> NoMap:
         search, scale = self._search, self._job.recipe.scale

@@ -9,8 +9,8 @@ from typing import Annotated, Any
 import typer
 
 from .._errors import BadInput, extra
-from . import options
 from .exits import BAD_INPUT
+from .options import recipe_flags
 
 app = typer.Typer(
     help="Wave Function Collapse for people who make games.",
@@ -21,178 +21,104 @@ app = typer.Typer(
 )
 
 
-def _recipe_keys(context: typer.Context, *others: str) -> dict[str, Any]:
-    given = {key: value for key, value in context.params.items() if value != ()}  # as an absent list comes
-    return {key: value for key, value in given.items() if key not in ("source", "json", *others)}
+def _option(*names: str, help: str, **more: Any) -> Any:
+    return typer.Option(*names, help=help, show_default=False, **more)
+
+
+Source = Annotated[
+    list[str],
+    typer.Argument(help="A sample or several, a tile set, a recipe, or a built-in example.", show_default=False),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON line for each result.")]
+Workers = Annotated[int | None, _option(min=1, metavar="K", help="Threads; all cores unless given.")]
+_OUT = ("-o", "--out")
 
 
 @app.command()
+@recipe_flags("Map", "Model", "Your map", "Zones", "Search")
 def generate(
-    context: typer.Context,
-    source: options.Source,
+    source: Source,
     out: Annotated[
         list[str] | None,
-        typer.Option(
-            "-o", "--out", help="Its suffix picks the format, such as .png or .tmx; may repeat. {seed} is replaced."
+        _option(
+            *_OUT,
+            metavar="PATH",
+            help="Its suffix picks the format, such as .png or .tmx; may repeat. {seed} is replaced.",
         ),
     ] = None,
-    explain: Annotated[str | None, typer.Option(help="If there is no map, save a .png of where it failed.")] = None,
-    json: options.Json = False,
-    workers: options.Workers = None,
-    size: options.Size = None,
-    periodic: options.Periodic = None,
-    seed: options.Seed = None,
-    count: options.Count = None,
-    scale: options.Scale = None,
-    model: options.Model = None,
-    n: options.N = None,
-    symmetry: options.Symmetry = None,
-    periodic_input: options.PeriodicInput = None,
-    ground: options.Ground = None,
-    layers: options.Layers = None,
-    level: options.Level = None,
-    subset: options.Subset = None,
-    colors: options.Colors = None,
-    drawn: options.Drawn = None,
-    hole: options.Hole = None,
-    reroll: options.Reroll = None,
-    offset: options.Offset = None,
-    repair: options.Repair = None,
-    mask: options.Mask = None,
-    coarse: options.Coarse = None,
-    zoom: options.Zoom = None,
-    blend: options.Blend = None,
-    warp: options.Warp = None,
-    order: options.Order = None,
-    noise: options.Noise = None,
-    rarity: options.Rarity = None,
-    recovery: options.Recovery = None,
-    budget: options.Budget = None,
-    timeout: options.Timeout = None,
+    explain: Annotated[
+        str | None, _option(metavar="PATH", help="If there is no map, save a .png of where it failed.")
+    ] = None,
+    json: Json = False,
+    workers: Workers = None,
+    **keys: Any,
 ) -> None:
     """Make a map. With no -o, show it here."""
     from .generate import generate_maps
 
-    keys = _recipe_keys(context, "out", "explain", "workers")
     raise typer.Exit(generate_maps(source, keys, out or [], explain, json, workers))
 
 
 @app.command()
+@recipe_flags("periodic", "seed", "scale", "Model", "drawn", "hole", "reroll", "offset", "mask", "Zones")
 def check(
-    context: typer.Context,
-    source: options.Source,
+    source: Source,
     map: Annotated[Path, typer.Argument(help="The map to judge.", show_default=False)],
-    json: options.Json = False,
-    periodic: options.Periodic = None,
-    seed: Annotated[int | None, typer.Option(help="The map's, if the recipe has zones.")] = None,
-    scale: options.Scale = None,
-    model: options.Model = None,
-    n: options.N = None,
-    symmetry: options.Symmetry = None,
-    periodic_input: options.PeriodicInput = None,
-    ground: options.Ground = None,
-    layers: options.Layers = None,
-    level: options.Level = None,
-    subset: options.Subset = None,
-    colors: options.Colors = None,
-    drawn: options.Drawn = None,
-    hole: options.Hole = None,
-    reroll: options.Reroll = None,
-    offset: options.Offset = None,
-    mask: options.Mask = None,
-    coarse: options.Coarse = None,
-    zoom: options.Zoom = None,
-    blend: options.Blend = None,
-    warp: options.Warp = None,
+    json: Json = False,
+    **keys: Any,
 ) -> None:
     """Judge a map against a model, and list each violation with its position."""
     from .check import check_map
 
-    raise typer.Exit(check_map(source, _recipe_keys(context, "map"), map, json))
+    raise typer.Exit(check_map(source, keys, map, json))
 
 
 @app.command()
+@recipe_flags("size", "Model")
 def inspect(
-    context: typer.Context,
-    source: options.Source,
-    out: Annotated[Path | None, typer.Option("-o", "--out", help="Save a .png sheet of the patterns.")] = None,
-    json: options.Json = False,
-    size: options.Size = None,
-    model: options.Model = None,
-    n: options.N = None,
-    symmetry: options.Symmetry = None,
-    periodic_input: options.PeriodicInput = None,
-    ground: options.Ground = None,
-    layers: options.Layers = None,
-    level: options.Level = None,
-    subset: options.Subset = None,
-    colors: options.Colors = None,
+    source: Source,
+    out: Annotated[Path | None, _option(*_OUT, metavar="PATH", help="Save a .png sheet of the patterns.")] = None,
+    json: Json = False,
+    **keys: Any,
 ) -> None:
     """Show what was learnt, and what is likely to go wrong."""
     from .inspect import inspect_model
 
-    inspect_model(source, _recipe_keys(context, "out"), out, json)
+    inspect_model(source, keys, out, json)
 
 
 @app.command()
+@recipe_flags("seed", "scale", "World", "Model", "Zones", "Search")
 def world(
-    context: typer.Context,
-    source: options.Source,
-    region: Annotated[
-        str | None, typer.Option(metavar="X,Y,W,H", help="The part to make. Of a store, all of it unless given.")
-    ] = None,
+    source: Source,
+    region: Annotated[str | None, _option(metavar="X,Y,W,H", help="The part to make, or to read from a store.")] = None,
     out: Annotated[
-        list[Path] | None,
-        typer.Option(
-            "-o", "--out", help="A .zarr store, which may be huge and resumes, or any map format; may repeat."
-        ),
+        list[Path] | None, _option(*_OUT, metavar="PATH", help="Any map format, or a .zarr store; may repeat.")
     ] = None,
-    json: options.Json = False,
-    workers: options.Workers = None,
-    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Work on this Dask cluster.")] = None,
-    seed: options.Seed = None,
-    scale: options.Scale = None,
-    chunk: options.Chunk = None,
-    height: options.Height = None,
-    model: options.Model = None,
-    n: options.N = None,
-    symmetry: options.Symmetry = None,
-    periodic_input: options.PeriodicInput = None,
-    ground: options.Ground = None,
-    layers: options.Layers = None,
-    level: options.Level = None,
-    subset: options.Subset = None,
-    colors: options.Colors = None,
-    coarse: options.Coarse = None,
-    zoom: options.Zoom = None,
-    blend: options.Blend = None,
-    warp: options.Warp = None,
-    order: options.Order = None,
-    noise: options.Noise = None,
-    rarity: options.Rarity = None,
-    recovery: options.Recovery = None,
-    budget: options.Budget = None,
-    timeout: options.Timeout = None,
+    json: Json = False,
+    workers: Workers = None,
+    scheduler: Annotated[str | None, _option(metavar="ADDRESS", help="Work on this Dask cluster.")] = None,
+    **keys: Any,
 ) -> None:
     """Cut a region from an endless world, or from a .zarr store of one."""
     from .world import cut_region
 
-    raise typer.Exit(cut_region(source, _recipe_keys(context, "region", "out"), region, out or [], json))
+    raise typer.Exit(cut_region(source, keys | {"workers": workers, "scheduler": scheduler}, region, out or [], json))
 
 
 @app.command()
+@recipe_flags("seed", "timeout")
 def batch(
     jobs: Annotated[Path, typer.Argument(help="A job list such as samples.xml.", show_default=False)],
-    out: Annotated[Path, typer.Option("-o", "--out", help="The folder for the pictures.", show_default=False)],
-    json: options.Json = False,
-    workers: options.Workers = None,
-    seed: options.Seed = None,
-    timeout: options.Timeout = None,
+    out: Annotated[Path, _option(*_OUT, metavar="PATH", help="The folder for the pictures.")],
+    json: Json = False,
+    workers: Workers = None,
+    **keys: Any,
 ) -> None:
     """Run a job list in the XML of mxgmn's WaveFunctionCollapse."""
     from .batch import run_jobs
 
-    raise typer.Exit(run_jobs(jobs, out, seed, timeout, json, workers))
+    raise typer.Exit(run_jobs(jobs, out, keys["seed"], keys["timeout"], json, workers))
 
 
 @app.command()
@@ -212,7 +138,7 @@ def studio(
 def examples(
     name: Annotated[str | None, typer.Argument(help="The example to copy.", show_default=False)] = None,
     out: Annotated[
-        Path | None, typer.Option("-o", "--out", help="The folder to copy it to; NAME unless given.")
+        Path | None, _option(*_OUT, metavar="PATH", help="The folder to copy it to; NAME unless given.")
     ] = None,
 ) -> None:
     """List the built-in examples, or copy one out to edit."""
@@ -223,6 +149,14 @@ def examples(
     else:
         for name, recipe in built_in.examples().items():
             print(f"{name:12} {built_in.description(recipe)}")
+
+
+@app.command()
+def schema(out: Annotated[Path | None, _option(*_OUT, metavar="PATH", help="Save it in this file.")] = None) -> None:
+    """Print the JSON Schema of a recipe, for editors."""
+    from .schema import publish_schema
+
+    publish_schema(out)
 
 
 class _Once(logging.Filter):

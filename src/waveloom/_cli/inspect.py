@@ -43,7 +43,7 @@ def _lines(findings: Findings, rules: Rules) -> Iterator[str]:
     for number in commonest:
         pattern, rows = findings.patterns[number], short[rules.patterns[number]].reshape(-1, rules.n)
         shown = " / ".join(map("".join, rows)) if rules.n > 1 else str(rules.tiles[pattern.grid[0]])
-        yield f"  {pattern.count:>8.4g} x  {shown:24} {' '.join(f'{count:4}' for count in pattern.neighbours)}"
+        yield f"  {pattern.count:>8.4g} x  {shown:24} {' '.join(f'{count:4}' for count in pattern.neighbors)}"
     if rules.n > 1 and (meanings := legend(rules.tiles, np.unique(rules.patterns[commonest]).tolist())):
         yield f"  where {meanings}."
     yield f"\nMemory: about {findings.memory / 2**20:,.1f} MB to search at {'x'.join(map(str, findings.size))}."

@@ -11,13 +11,13 @@ from .._errors import BadInput
 from .._model.check import Violation
 from .._model.limits import MAX_POSITION
 from .._model.tiles import TileGrid
-from .._validation import Names, Table, numbers
+from .._validation import ONE_OR_MANY_NAMES, Table, numbers
 from .board import Board
 
 _MOST = 1 << 31
 
 Axis = Literal["x", "y", "z"]
-Tiles = Annotated[Names, Field(min_length=1)]
+Tiles = Annotated[tuple[str, ...], Field(min_length=1), ONE_OR_MANY_NAMES]
 Whole = Annotated[int, Field(ge=0, le=_MOST)]
 Length = Annotated[int, Field(ge=1, le=_MOST)]
 _Coordinates = Annotated[tuple[Annotated[int, Field(ge=-MAX_POSITION, le=MAX_POSITION)], ...], BeforeValidator(numbers)]

@@ -15,7 +15,7 @@ _MOST_PAIRS = 6
 
 
 class Advice(BaseModel):
-    kind: Literal["never", "dead_end", "colours", "contradictions", "noise", "copies"]
+    kind: Literal["never", "dead_end", "colors", "contradictions", "noise", "copies"]
     message: str
     tiles: list[int] = []
     """Those concerned, as indices."""
@@ -71,7 +71,7 @@ def on_colours(rules: Rules) -> Iterator[Advice]:
     if len(pairs):
         twins = listing([f"{rules.tiles[one]} is like {rules.tiles[other]}" for one, other in pairs], _MOST_PAIRS)
         message = f"Some colours look the same but are different tiles: {twins}. Repaint them, or use --colors."
-        yield Advice(kind="colours", message=message, tiles=np.unique(pairs).tolist())
+        yield Advice(kind="colors", message=message, tiles=np.unique(pairs).tolist())
 
 
 def on_trials(rules: Rules, trials: Trials) -> Iterator[Advice]:

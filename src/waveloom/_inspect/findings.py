@@ -25,7 +25,7 @@ class Pattern(BaseModel):
     """Indices into the tiles, with x fastest."""
     count: float
     """In the samples with their turns and mirrors; for a declared tile, its weight."""
-    neighbours: list[int]
+    neighbors: list[int]
     """How many patterns may lie on each of the sides."""
 
 
@@ -55,7 +55,7 @@ def inspect(model: Model, report: Report = None) -> Findings:
             for tile, share in zip(rules.tiles, amounts / (amounts.sum() or 1), strict=True)
         ],
         patterns=[
-            Pattern(grid=grid, count=count, neighbours=neighbours)
+            Pattern(grid=grid, count=count, neighbors=neighbours)
             for grid, count, neighbours in zip(rules.shown.tolist(), rules.weights, counts.tolist(), strict=True)
         ],
         size=problem.sites.shape[::-1],

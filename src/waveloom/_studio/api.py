@@ -53,7 +53,7 @@ class Failure(BaseModel):
     message: str
     seed: int
     position: list[int] | None
-    neighbours: dict[str, list[str]]
+    neighbors: dict[str, list[str]]
     constraints: list[int]
 
 
@@ -130,7 +130,7 @@ def routes(jobs: Jobs, started_with: Project | None) -> APIRouter:
 
         The first line has `size`, `seed` and `tiles`, and the last has `status`. Each line between is a frame. Its
         `cells` are the flat indices of those that changed, with x fastest. For each, `tiles` has the likeliest tile,
-        `odds` its odds, `entropy` the bits that are left, and `colours` the mean colour of the other options as
+        `odds` its odds, `entropy` the bits that are left, and `colors` the mean colour of the other options as
         0xRRGGBBAA. A frame also has `decisions` so far, the `chosen` cell, and its own `dead_ends` and `repairs`.
         """
 

@@ -60,7 +60,7 @@ class Changes:
         tiles, odds = state.odds.argmax(axis=1), state.odds.max(axis=1)
         rest = (state.odds @ self._colours - odds[:, None] * self._colours[tiles]) / np.maximum(1 - odds, 1e-9)[:, None]
         colours = np.rint(rest.clip(0, 255)).astype(np.uint8).view(">u4")[:, 0]
-        columns = {"tiles": tiles, "odds": odds.round(2), "entropy": state.entropy.round(2), "colours": colours}
+        columns = {"tiles": tiles, "odds": odds.round(2), "entropy": state.entropy.round(2), "colors": colours}
         return {name: column[state.grid].tolist() for name, column in columns.items()}
 
 

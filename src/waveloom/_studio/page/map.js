@@ -71,10 +71,10 @@ function showLocks() {
 }
 
 function failedBoard() {
-  const [[width, height], { tiles, odds, colours }] = [map.size, map.frame];
+  const [[width, height], { tiles, odds, colors }] = [map.size, map.frame];
   const partial = new Board(map.model, width, height);
   for (let cell = 0, at = layer * width * height; cell < width * height; cell++, at++) {
-    partial.paint(cell, tiles[at], odds[at], odds[at] ? colours[at] : NOTHING_FITS);
+    partial.paint(cell, tiles[at], odds[at], odds[at] ? colors[at] : NOTHING_FITS);
   }
   return partial;
 }

@@ -1,6 +1,6 @@
 // The frames of a search, and the state of every cell at one of them.
 
-const COLUMNS = { tiles: Uint16Array, odds: Float32Array, entropy: Float32Array, colours: Uint32Array };
+const COLUMNS = { tiles: Uint16Array, odds: Float32Array, entropy: Float32Array, colors: Uint32Array };
 
 export class Timeline {
   frames = [];

@@ -63,12 +63,12 @@ function heatColour(bits) {
 }
 
 function paint(cells) {
-  const { tiles, odds, entropy, colours } = timeline.state;
+  const { tiles, odds, entropy, colors } = timeline.state;
   for (const at of cells) {
     const cell = at - layer * area();
     if (cell < 0 || cell >= area()) continue;
     if (heat && entropy[at]) board.paint(cell, tiles[at], 0, heatColour(entropy[at]));
-    else board.paint(cell, tiles[at], odds[at], odds[at] || entropy[at] ? colours[at] : NOTHING_FITS);
+    else board.paint(cell, tiles[at], odds[at], odds[at] || entropy[at] ? colors[at] : NOTHING_FITS);
   }
   viewport.redraw();
 }
