@@ -55,6 +55,11 @@ def test_the_public_surface_is_as_released():
     assert list(surface()) == (SAVED / "surface.txt").read_text("utf-8").splitlines()
 
 
+def test_the_three_errors_share_a_base():
+    errors = waveloom.BadInput, waveloom.GaveUp, waveloom.Impossible
+    assert all(issubclass(error, waveloom.WaveloomError) for error in errors)
+
+
 def test_a_saved_recipe_opens_and_its_saved_map_obeys_it():
     model = waveloom.load(SAVED / "recipe.toml")
     assert [str(tile) for tile in model.tiles] == ["grass", "tree", "étang", "étang 1", "étang 2", "étang 3"]

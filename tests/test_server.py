@@ -128,6 +128,10 @@ def test_bad_requests(client, route, body, code, cause):
 
 def test_bodies_that_are_not_json_or_are_too_large(client):
     assert client.post("/api/generate", content="{", headers={"content-type": "application/json"}).status_code == 400
+    for body in '{"recipe": {"mask": "\\ud800"}}', '{"recipe":' + '{"coarse":' * 200 + "1" + "}" * 201:
+        assert (
+            client.post("/api/generate", content=body, headers={"content-type": "application/json"}).status_code == 400
+        )
     assert client.post("/api/generate", data={"a": "b"}).status_code == 400
     assert client.post("/api/generate", content=iter([b"{}"])).status_code == 411
     assert client.post("/api/generate", content=bytes(limits.MAX_BODY_BYTES + 1)).status_code == 413

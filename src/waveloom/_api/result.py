@@ -94,7 +94,7 @@ class Result:
 
 def check_outputs(recipe: Recipe, shape: tuple[int, ...], tiles: Sequence[Tile], paths: Sequence[Path]) -> None:
     """Refuses, before any solving, what could not be saved after it or would replace an input."""
-    inputs = {file.resolve() for file in _files(recipe)}
+    inputs = {file.resolve() for file in _files_named(recipe)}
     for path in paths:
         with within(path):
             for_suffix(path, dict.fromkeys([*WRITERS, _ANIMATION]))
@@ -106,10 +106,10 @@ def check_outputs(recipe: Recipe, shape: tuple[int, ...], tiles: Sequence[Tile],
                 image.check_picture_size(shape, tiles, recipe.scale)
 
 
-def _files(value: object) -> Iterator[Path]:
-    """That a recipe names, at any depth."""
+def _files_named(value: object) -> Iterator[Path]:
+    """At any depth of a recipe."""
     if isinstance(value, Path):
         yield value
     elif isinstance(value, BaseModel | dict | tuple):
         for part in value if isinstance(value, tuple) else dict(value).values():
-            yield from _files(part)
+            yield from _files_named(part)

@@ -13,7 +13,7 @@ from .._constraints.brief import AnyConstraint
 from .._constraints.preferences import Preference
 from .._constraints.zones import Zone
 from .._errors import BadInput
-from .._model.limits import MAX_CHUNK, MAX_N
+from .._model.limits import MAX_CHUNK, MAX_DEPTH, MAX_N
 from .._validation import FileOrArray, Names, Table, Weight, file_or_array, one_or_many, validated
 
 
@@ -35,6 +35,11 @@ def _colour(name: str) -> str:
 def _coarse(given: Any, info: ValidationInfo) -> Any:
     if not isinstance(given, dict):
         return file_or_array(given, info)
+    deepest: Any = given
+    for _ in range(MAX_DEPTH):
+        deepest = deepest.get("coarse") if isinstance(deepest, dict) else None
+    if deepest is not None:
+        raise BadInput(f"there are over {MAX_DEPTH} levels. Use fewer.")
     assert isinstance(info.context, Path)
     return validated(Recipe, given, info.context)
 

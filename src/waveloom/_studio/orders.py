@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from typing import Annotated, Any, NamedTuple
 
 from fastapi import HTTPException
-from pydantic import Field, PlainValidator
+from pydantic import Field, PlainValidator, model_validator
+from pydantic_core import to_json
 
 from .._api.job import Job, usual_size
 from .._api.model import Model
@@ -35,6 +36,16 @@ class Order(Table, defer_build=False):
 
     recipe: Annotated[Any, PlainValidator(_table, json_schema_input_type=Recipe)] = Field(default_factory=dict)
     files: dict[str, str] = Field(default_factory=dict, description="Contents in base64, by relative path.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _is_plain_json(cls, given: Any) -> Any:
+        """Python's parser lets through half of a surrogate pair, and nesting that would overflow the stack."""
+        try:
+            to_json(given)
+        except ValueError:
+            raise BadInput("the request is nested too deeply, or holds text that is not Unicode.") from None
+        return given
 
 
 class Opened(NamedTuple):
