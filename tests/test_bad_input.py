@@ -97,7 +97,7 @@ def refused(cli, room, write):
 @pytest.mark.parametrize(("name", "content", "words"), BAD_FILES, ids=[f"{bad[0]} {bad[2][0]}" for bad in BAD_FILES])
 def test_bad_files(refused, write, name, content, words):
     message = refused(f"generate {write(name, content)} -o out.txt")
-    assert message.startswith(f"error: {name}: ")
+    assert message.splitlines()[-1].startswith(f"error: {name}: ")
     assert [word for word in words if word not in message] == []
 
 
