@@ -8,7 +8,7 @@ from contextvars import ContextVar
 from pathlib import Path
 
 from .._errors import BadInput, within
-from .._model.limits import MAX_BYTES_A_CELL, MAX_FILE_BYTES
+from .._model.limits import MAX_FILE_BYTES
 
 _guards: ContextVar[tuple[Callable[[Path], object], ...]] = ContextVar("guards", default=())
 
@@ -48,11 +48,6 @@ def read_text(path: Path, most: int) -> str:
     if "\0" in text:
         raise BadInput("it holds NUL characters, as UTF-16 does. Save the file with the UTF-8 encoding.")
     return text
-
-
-def read_cells(path: Path, most_cells: int) -> str:
-    """The text of a sample or a map."""
-    return read_text(path, min(MAX_FILE_BYTES, most_cells * MAX_BYTES_A_CELL))
 
 
 def write_all(contents: Mapping[Path, bytes]) -> None:

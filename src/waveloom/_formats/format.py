@@ -1,12 +1,15 @@
 """What a file format can do."""
 
+import logging
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from .._model.limits import MAX_SAMPLE_CELLS
+from .._model.limits import MAX_BYTES_A_CELL, MAX_FILE_BYTES, MAX_SAMPLE_CELLS
 from .._model.tiles import Sample, Tile, TileMap
 from .._model.tileset import TileSet
+
+warn = logging.getLogger("waveloom").warning
 
 
 class Reading(NamedTuple):
@@ -16,6 +19,16 @@ class Reading(NamedTuple):
     layers: tuple[str, ...] = ()  # all, if none is named
     level: str | None = None
     subset: str | None = None
+
+    @property
+    def most_bytes(self) -> int:
+        """Of a file that spells its cells as text."""
+        return min(MAX_FILE_BYTES, self.most_cells * MAX_BYTES_A_CELL)
+
+    @property
+    def is_map(self) -> bool:
+        """Rather than a sample."""
+        return self.most_cells > MAX_SAMPLE_CELLS
 
 
 Reader = Callable[[Path, Reading], Sample | TileSet]

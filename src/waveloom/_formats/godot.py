@@ -1,7 +1,6 @@
 """A Godot 4 scene: one TileMapLayer with its tile set, and an atlas beside it."""
 
 import io
-import logging
 import math
 from pathlib import Path
 from typing import NamedTuple
@@ -15,7 +14,7 @@ from .._grid import Orientation, Stagger
 from .._model.limits import MAX_PIXELS
 from .._model.tiles import BLANK, Pixels, TileMap
 from .._render.stamps import stamps
-from .format import Format
+from .format import Format, warn
 
 _FLIP_H, _FLIP_V, _TRANSPOSE = 4096, 8192, 16384  # Godot transposes first
 _FLAGS = (  # by orientation
@@ -104,7 +103,7 @@ def _entries(tilemap: TileMap, art: Pixels) -> tuple[list[_Entry], NDArray[np.in
             uses[number] = len(entries), 0
             entries.append(_Entry(tile.name, tile.orientation, art[number]))
     if len({tile.art.shape for tile in tiles if tile.art is not None}) > 1:
-        logging.getLogger("waveloom").warning("The tiles differ in size, so the atlas stretches them to the largest.")
+        warn("The tiles differ in size, so the atlas stretches them to the largest.")
     return entries, uses
 
 

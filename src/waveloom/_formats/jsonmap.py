@@ -13,7 +13,7 @@ from .._model.tiles import Sample, Tile, TileMap
 from .._model.tileset import TileSet
 from .._validation import validated
 from . import tiled
-from .files import read_cells
+from .documents import Many, read_json
 from .format import Format, Reading, one_file
 
 VERSION = 1
@@ -27,17 +27,13 @@ class _SavedTile(BaseModel, defer_build=True):
 class _SavedMap(BaseModel, defer_build=True):
     format: Literal["waveloom-map"]
     version: PositiveInt
-    size: list[PositiveInt] = Field(min_length=2, max_length=3)
-    tiles: list[_SavedTile]
-    grid: list[NonNegativeInt]
+    size: Many[PositiveInt] = Field(min_length=2, max_length=3)
+    tiles: Many[_SavedTile]
+    grid: Many[NonNegativeInt]
 
 
 def read(path: Path, reading: Reading) -> Sample | TileSet:
-    text = read_cells(path, reading.most_cells)
-    try:
-        document = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise BadInput(f"it is not valid JSON ({error}). Save the map again.") from None
+    document = read_json(path, reading.most_bytes, "Save the map again.")
     if tiled.is_tiled(document):
         return tiled.read_document(document, path, reading)
     if reading.layers:

@@ -1,10 +1,9 @@
 """The XML tile sets and job lists of mxgmn's WaveFunctionCollapse."""
 
-import logging
 import math
 from pathlib import Path
 from typing import Any, Literal
-from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
 
 from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt
 
@@ -13,21 +12,18 @@ from .._model.limits import MAX_DOCUMENT_BYTES
 from .._model.tiles import Pixels, TileMap
 from .._model.tileset import SHAPES, Declared, Pair, TileSet, check_tile_count
 from .._validation import validated
-from .files import admitted, checked
-from .format import Format, Reading
+from .documents import read_xml
+from .files import admitted
+from .format import Format, Reading, warn
 from .image import read_pixels
 from .rows import rows_of
 
 
-def _parse(path: Path) -> ElementTree.Element:
-    content = checked(path, MAX_DOCUMENT_BYTES).read_bytes()
-    try:
-        return ElementTree.fromstring(content)
-    except (ElementTree.ParseError, LookupError, ValueError) as error:
-        raise BadInput(f"it is not valid XML ({error}). Mend it there, or save it again.") from None
+def _parse(path: Path) -> Element:
+    return read_xml(path, MAX_DOCUMENT_BYTES, "Mend it there, or save it again.")
 
 
-def _attribute(element: ElementTree.Element, name: str) -> str:
+def _attribute(element: Element, name: str) -> str:
     if name not in element.attrib:
         raise BadInput(f'a <{element.tag}> has no {name}. Add {name}="..." to it.')
     return element.attrib[name]
@@ -44,7 +40,7 @@ def read_tileset(path: Path, _: Reading) -> TileSet:
     unique = root.get("unique", "").lower() in ("true", "1")
     has_art = any(admitted(_art_path(folder, _attribute(entry, "name"), 0, unique)).exists() for entry in entries)
     if not has_art:
-        logging.getLogger("waveloom").warning("%s: no tile images are in %s.", path, path.with_suffix(""))
+        warn("%s: no tile images are in %s.", path, path.with_suffix(""))
     return TileSet(
         tiles=[_declared(entry, folder if has_art else None, unique) for entry in entries],
         pairs=[
@@ -57,7 +53,7 @@ def read_tileset(path: Path, _: Reading) -> TileSet:
     )
 
 
-def _declared(entry: ElementTree.Element, folder: Path | None, unique: bool) -> Declared:
+def _declared(entry: Element, folder: Path | None, unique: bool) -> Declared:
     name, shape = _attribute(entry, "name"), entry.get("symmetry", "X")
     with within(f"tile {name!r}"):
         if shape not in SHAPES:

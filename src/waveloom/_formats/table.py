@@ -8,7 +8,7 @@ from pathlib import Path
 
 from .._errors import BadInput
 from .._model.tiles import Sample, Tile, TileMap
-from .files import read_cells
+from .files import read_text
 from .format import Format, Reading, one_file
 from .rows import Row, limited, rows_of, sample_of_rows
 
@@ -17,7 +17,7 @@ _FORMULA = re.compile(r"'*(?![-+]\d+(\.\d+)?$)[-+=@].", re.DOTALL)
 
 
 def read(path: Path, reading: Reading) -> Sample:
-    text = read_cells(path, reading.most_cells)
+    text = read_text(path, reading.most_bytes)
     declared = re.match(r"sep=(.)\n", text)
     reader = csv.reader(
         io.StringIO(text[declared.end() - 1 :] if declared else text),

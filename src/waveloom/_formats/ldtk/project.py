@@ -1,28 +1,25 @@
 """A project with all its levels, and the level that is learnt from."""
 
-import json
-import logging
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
 
 from ..._errors import BadInput, index_of, within
 from ..._validation import validated
-from ..files import checked, read_text
+from ..documents import Json, read_json
+from ..files import checked
+from ..format import warn
 from ..image import read_pixels
 from .schema import Layer, LayerDef, Level, Root, Tileset, World
 
-Json = dict[str, Any]
-
 NEW_LEVEL = "Waveloom"
 _MOST_BYTES = 128 << 20  # in a project and its level files together
+_AGAIN = "Open the project in LDtk and save it again."
 _STAND_IN = (150, 150, 160)
-
-warn = logging.getLogger("waveloom").warning
 
 
 class Sheet(NamedTuple):
@@ -71,7 +68,7 @@ def worlds_of(document: Json) -> list[Json]:
 
 def open_project(path: Path, level_name: str | None, newest: bool) -> Project:
     """With no name, the level is the first with anything to learn or, if `newest`, the last that Waveloom added."""
-    document = _parsed(path, _MOST_BYTES)
+    document = read_json(path, _MOST_BYTES, _AGAIN)
     if str(document.get("jsonVersion")).startswith("0."):
         raise BadInput("it was saved before LDtk 1.0. Open it in a newer LDtk and save it again.")
     root, files, spare = validated(Root, document), {path.resolve()}, _MOST_BYTES - path.stat().st_size
@@ -80,7 +77,7 @@ def open_project(path: Path, level_name: str | None, newest: bool) -> Project:
         for index, level in enumerate(world.levels):
             if level.layer_instances is None and level.external_rel_path:
                 with within(file := path.parent / level.external_rel_path):
-                    raw["levels"][index] = _parsed(file, spare)
+                    raw["levels"][index] = read_json(file, spare, _AGAIN)
                     world.levels[index] = validated(Level, raw["levels"][index])
                     spare -= file.stat().st_size
                 files.add(file.resolve())
@@ -105,17 +102,6 @@ def open_project(path: Path, level_name: str | None, newest: bool) -> Project:
     return Project(path.absolute(), frozenset(files), document, root, number, level, definitions, sheets)
 
 
-def _parsed(path: Path, most: int) -> Json:
-    text = read_text(path, most)
-    try:
-        document = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise BadInput(f"it is not valid JSON ({error}). Save it again in LDtk.") from None
-    if not isinstance(document, dict):
-        raise BadInput("it is JSON, but not LDtk's. Give a project that LDtk saved.")
-    return document
-
-
 def _check(layer: Layer, definitions: dict[int, LayerDef], tilesets: dict[int, Tileset]) -> None:
     if layer.layer_def_uid not in definitions:
         cause = "the project does not define this layer"
@@ -131,7 +117,7 @@ def _check(layer: Layer, definitions: dict[int, LayerDef], tilesets: dict[int, T
         cause = "the pattern of one of its rules has the wrong length"
     else:
         return
-    raise BadInput(f"{cause}. Open the project in LDtk and save it again.")
+    raise BadInput(f"{cause}. {_AGAIN}")
 
 
 def _sheet(tileset: Tileset, folder: Path) -> Sheet:

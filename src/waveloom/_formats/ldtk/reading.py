@@ -9,11 +9,11 @@ from PIL import Image
 
 from ..._errors import BadInput, index_of, listing, within
 from ..._grid import ORIENTATIONS, Orientation
-from ..._model.limits import MAX_PIXELS, MAX_SAMPLE_CELLS
+from ..._model.limits import MAX_PIXELS
 from ..._model.tiles import Sample, Tile, TileGrid
-from ..format import Reading
+from ..format import Reading, warn
 from .level import Piece, Stack, faded
-from .project import Project, open_project, warn
+from .project import Project, open_project
 from .schema import Layer
 
 _QUARTER = Orientation(1, False)
@@ -21,8 +21,7 @@ _FLIPS = dict(zip((way for way in ORIENTATIONS if way.turns % 2 == 0), (0, 1, 3,
 
 
 def read(path: Path, reading: Reading) -> Sample:
-    is_map = reading.most_cells > MAX_SAMPLE_CELLS
-    project = open_project(path, reading.level, newest=is_map)
+    project = open_project(path, reading.level, newest=reading.is_map)
     with within(f"level {project.level.identifier!r}"):
         layers = _chosen(project, reading.layers)
         width, height = min(layer.width for layer in layers), min(layer.height for layer in layers)
@@ -31,7 +30,7 @@ def read(path: Path, reading: Reading) -> Sample:
         labels, stacks, side = np.zeros((height, width), np.int32), list[tuple[Piece, ...]]([()]), layers[0].side
         for layer in layers[::-1]:
             stacks = _stacked(labels, stacks, layer, side)
-    if not is_map:
+    if not reading.is_map:
         _tell_what_is_left(project, layers)
     return Sample(labels, lambda label: _tile(Stack(project, side, stacks[label])), turned=_turned)
 

@@ -5,6 +5,8 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, Field
 from pydantic.alias_generators import to_camel
 
+from ..documents import Many
+
 Number = Annotated[int, Field(ge=-(2**30), le=2**30)]
 Count = Annotated[int, Field(ge=0, le=2**30)]
 Step = Annotated[int, Field(ge=1, le=2**30)]
@@ -20,9 +22,9 @@ class Rule(Part):
     uid: Count
     active: bool
     size: int = Field(ge=1, le=15)
-    pattern: list[Number]
-    tile_rects_ids: list[list[Count]] | None = None
-    tile_ids: list[Count] | None = None  # before LDtk 1.5
+    pattern: Many[Number]
+    tile_rects_ids: Many[Many[Count]] | None = None
+    tile_ids: Many[Count] | None = None  # before LDtk 1.5
     tile_mode: Literal["Single", "Stamp"]
     chance: Share
     alpha: Share = 1
@@ -52,9 +54,9 @@ class RuleGroup(Part):
     uid: Count
     active: bool
     is_optional: bool = False
-    required_biome_values: list[str] = []
+    required_biome_values: Many[str] = []
     biome_requirement_mode: int = 0
-    rules: list[Rule]
+    rules: Many[Rule]
 
 
 class Value(Part):
@@ -66,8 +68,8 @@ class Value(Part):
 
 class LayerDef(Part):
     uid: Count
-    int_grid_values: list[Value]
-    auto_rule_groups: list[RuleGroup]
+    int_grid_values: Many[Value]
+    auto_rule_groups: Many[RuleGroup]
     auto_source_layer_def_uid: int | None = None
     auto_tiles_killed_by_other_layer_uid: int | None = None
     biome_field_uid: int | None = None
@@ -89,7 +91,7 @@ class Tileset(Part):
         """Column and row."""
         return divmod(tile, max(1, self.columns))[::-1]
 
-    def corner(self, tile: int) -> list[int]:
+    def corner(self, tile: int) -> Many[int]:
         return [self.padding + index * (self.tile_grid_size + self.spacing) for index in self.place(tile)]
 
 
@@ -111,9 +113,9 @@ class Layer(Part):
     visible: bool = True
     px_offset_x: Number = 0
     px_offset_y: Number = 0
-    optional_rules: list[int] = []
-    int_grid_csv: list[Count]
-    grid_tiles: list[GridTile]
+    optional_rules: Many[int] = []
+    int_grid_csv: Many[Count]
+    grid_tiles: Many[GridTile]
     entity_instances: list[Any]
 
     @property
@@ -134,24 +136,24 @@ class Level(Part):
     background: str = Field(alias="__bgColor", pattern="^#[0-9a-fA-F]{6}$")
     bg_rel_path: str | None = None
     external_rel_path: str | None = None
-    field_instances: list[LevelField]
-    layer_instances: list[Layer] | None = None
+    field_instances: Many[LevelField]
+    layer_instances: Many[Layer] | None = None
 
 
 class World(Part):
     world_layout: str | None = None
     world_grid_width: Count | None = None
     world_grid_height: Count | None = None
-    levels: list[Level]
+    levels: Many[Level]
 
 
 class Definitions(Part):
-    layers: list[LayerDef]
-    tilesets: list[Tileset]
+    layers: Many[LayerDef]
+    tilesets: Many[Tileset]
 
 
 class Root(World):
     next_uid: Count
     external_levels: bool
     defs: Definitions
-    worlds: list[World] = []
+    worlds: Many[World] = []

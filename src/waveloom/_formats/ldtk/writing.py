@@ -11,8 +11,10 @@ from typing import Any
 
 from ..._errors import BadInput
 from ..._model.tiles import TileMap
+from ..documents import Json
+from ..format import warn
 from .level import Content, Stack, contents, obstacle
-from .project import NEW_LEVEL, Json, Project, warn, worlds_of
+from .project import NEW_LEVEL, Project, worlds_of
 
 _PATH_KEYS = ("relPath", "externalRelPath", "bgRelPath", "__tilesetRelPath")
 _GAP = 64  # pixels between the new level and the others
@@ -23,10 +25,7 @@ def write(tilemap: TileMap, path: Path) -> dict[Path, bytes]:
         raise BadInput(cause)
     home = next(tile._source for tile in tilemap.tiles if isinstance(tile._source, Stack))
     project = home.project
-    try:
-        document = _rebased(project.document, _mover(project.path.parent, path.parent))
-    except RecursionError:
-        raise BadInput(f"{project.path.name} is nested too deeply. Save it again in LDtk.") from None
+    document = _rebased(project.document, _mover(project.path.parent, path.parent))
     _add_level(document, tilemap, home)
     files = _split(document, path) if project.root.external_levels else {}
     files[path] = document
@@ -35,7 +34,7 @@ def write(tilemap: TileMap, path: Path) -> dict[Path, bytes]:
         if file.exists() and any(source.exists() and file.samefile(source) for source in inputs):
             raise BadInput(f"it would replace {file.name}, which the map was learnt from. Give the copy another name.")
     return {
-        file: json.dumps(content, ensure_ascii=False, separators=(",", ":")).encode(errors="backslashreplace") + b"\n"
+        file: json.dumps(content, ensure_ascii=False, separators=(",", ":")).encode() + b"\n"
         for file, content in files.items()
     }
 

@@ -1,12 +1,12 @@
 """What a map is made of, apart from its cells."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from ..._grid import AS_DRAWN, ORIENTATIONS, Orientation
+from ..format import warn
 from .schema import Header, Look
 from .sheets import Sheet
 
@@ -57,6 +57,6 @@ def merged(layouts: Sequence[Layout]) -> Layout:
     for layout in layouts:
         if any(ours[-1].name != theirs[-1].name for ours, theirs in zip(layers, layout.layers, strict=False)):
             message = "%s: its layers are not named as in %s, so they are matched by their order."
-            logging.getLogger("waveloom").warning(message, layout.file, first.file)
+            warn(message, layout.file, first.file)
         layers += layout.layers[len(layers) :]
     return Layout(first.file, first.header, layers, [sheet for layout in layouts for sheet in layout.sheets])

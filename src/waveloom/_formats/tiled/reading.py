@@ -2,7 +2,6 @@
 
 import bisect
 import functools
-import logging
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -11,31 +10,32 @@ from numpy.typing import NDArray
 
 from ..._errors import BadInput, listing, unknown, within
 from ..._grid import Stagger
-from ..._model.limits import MAX_BYTES_A_CELL, MAX_DOCUMENT_BYTES, MAX_FILE_BYTES
+from ..._model.limits import MAX_DOCUMENT_BYTES
 from ..._model.tiles import Sample, Tile
 from ..._model.tileset import TileSet
 from ..._validation import validated
-from ..format import Reading
+from ..documents import Json
+from ..format import Reading, warn
 from .cells import Gids, read_cells
 from .layout import FLAG_SHIFT, HEX, Layout, Piece, Pieces
 from .schema import Layer, MapFile
 from .sheets import Pictures, Sheet, beside
 from .stacks import tile_of, turned_pieces
-from .syntax import AGAIN, Node, load
+from .syntax import AGAIN, load
 from .terrain import tileset_of
 
 _Nest = tuple[Layer, ...]
 
 
 def read(path: Path, reading: Reading) -> Sample | TileSet:
-    return read_document(load(path, min(MAX_FILE_BYTES, reading.most_cells * MAX_BYTES_A_CELL)), path, reading)
+    return read_document(load(path, reading.most_bytes), path, reading)
 
 
-def is_tiled(document: object) -> bool:
-    return isinstance(document, dict) and "tilewidth" in document and "format" not in document
+def is_tiled(document: Json) -> bool:
+    return "tilewidth" in document and "format" not in document
 
 
-def read_document(node: Node, path: Path, reading: Reading) -> Sample | TileSet:
+def read_document(node: Json, path: Path, reading: Reading) -> Sample | TileSet:
     if node.get("type", "map" if "layers" in node else "tileset") != "tileset":
         return _sample(node, path, reading)
     if reading.layers:
@@ -43,7 +43,7 @@ def read_document(node: Node, path: Path, reading: Reading) -> Sample | TileSet:
     return tileset_of(Sheet(node, path, Pictures(), embedded=False), reading.subset)
 
 
-def _sample(node: Node, path: Path, reading: Reading) -> Sample:
+def _sample(node: Json, path: Path, reading: Reading) -> Sample:
     saved = validated(MapFile, node)
     nests = _chosen(list(_nests(saved.layers)), reading.layers, path)
     cells, corner = read_cells(saved, [nest[-1] for nest in nests], reading.most_cells)
@@ -93,7 +93,7 @@ def _chosen(nests: list[_Nest], wanted: Sequence[str], path: Path) -> list[_Nest
             raise unknown("tile layer", name, known)
     if not wanted and (others := [repr(nest[-1].name) for nest in nests if nest[-1].type != "tilelayer"]):
         message = "%s: object and image layers are not carried over: %s."
-        logging.getLogger("waveloom").warning(message, path, listing(others))
+        warn(message, path, listing(others))
     return [nest for nest in tiled if not wanted or set(wanted) & set(_names(nest))]
 
 
@@ -103,7 +103,7 @@ def _names(nest: _Nest) -> list[str]:
     return names + ["/".join(names[:end]) for end in range(2, len(names) + 1)]
 
 
-def _sheets(saved: MapFile, node: Node, path: Path) -> dict[int, Sheet]:
+def _sheets(saved: MapFile, node: Json, path: Path) -> dict[int, Sheet]:
     """By the number of their first tile, in order."""
     sheets: dict[int, Sheet] = {}
     pictures, taken = Pictures(), dict[str, int]()

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, BeforeValidator, Field, NonNegativeInt, model_validator
 
 from ..._validation import Weight
+from ..documents import Many
 
 _Side = Annotated[int, Field(gt=0, le=1 << 15)]
 _Gap = Annotated[int, Field(ge=0, le=1 << 15)]
@@ -51,7 +52,7 @@ def _properties(given: Any) -> Any:
 
 class Described(_Part):
     class_: str = Field(default="", alias="class")
-    properties: Annotated[list[Property], BeforeValidator(_properties)] = []
+    properties: Annotated[Many[Property], BeforeValidator(_properties)] = []
 
 
 class _Frame(_Part):
@@ -60,10 +61,10 @@ class _Frame(_Part):
 
 class TileEntry(Described):
     id: _Count
-    animation: tuple[_Frame, ...] = ()
+    animation: Many[_Frame] = []
     type: str = ""
     probability: Weight = 1
-    terrain: Annotated[list[_Place], Field(min_length=4, max_length=4), BeforeValidator(_corners)] | None = None
+    terrain: Annotated[Many[_Place], Field(min_length=4, max_length=4), BeforeValidator(_corners)] | None = None
     image: _File | None = None
     transparentcolor: _Colour | None = None
     x: _Gap = 0
@@ -79,13 +80,13 @@ class Terrain(_Part):
 
 class WangTile(_Part):
     tileid: _Count
-    wangid: Annotated[list[_Count], Field(min_length=8, max_length=8), BeforeValidator(_wangid)]
+    wangid: Annotated[Many[_Count], Field(min_length=8, max_length=8), BeforeValidator(_wangid)]
 
 
 class WangSet(_Part):
     name: str = ""
-    colors: list[Terrain] = []
-    wangtiles: list[WangTile] = []
+    colors: Many[Terrain] = []
+    wangtiles: Many[WangTile] = []
 
 
 class _Shift(_Part):
@@ -125,9 +126,9 @@ class TileSetFile(_Part):
     tileoffset: _Shift = Field(default_factory=_Shift)
     grid: _Grid = Field(default_factory=_Grid)
     transformations: _Transformations = Field(default_factory=_Transformations)
-    tiles: Annotated[list[TileEntry], BeforeValidator(_entries)] = []
-    terrains: list[Terrain] = []
-    wangsets: list[WangSet] = []
+    tiles: Annotated[Many[TileEntry], BeforeValidator(_entries)] = []
+    terrains: Many[Terrain] = []
+    wangsets: Many[WangSet] = []
 
 
 class TileSetUse(_Part):
@@ -161,8 +162,8 @@ class Layer(Look, Chunk):
     type: str
     encoding: Literal["csv", "base64"] | None = None
     compression: Literal["", "zlib", "gzip", "zstd"] | None = None
-    chunks: list[Chunk] = []
-    layers: list["Layer"] = []
+    chunks: Many[Chunk] = []
+    layers: Many["Layer"] = []
 
 
 class Header(Described):
@@ -184,5 +185,5 @@ class MapFile(Header):
     width: NonNegativeInt
     height: NonNegativeInt
     infinite: bool = False
-    tilesets: list[TileSetUse] = []
-    layers: list[Layer] = []
+    tilesets: Many[TileSetUse] = []
+    layers: Many[Layer] = []

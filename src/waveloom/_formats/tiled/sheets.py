@@ -8,9 +8,10 @@ from ..._errors import BadInput, within
 from ..._model.limits import MAX_PIXELS
 from ..._model.tiles import Pixels
 from ..._validation import validated
+from ..documents import Json
 from ..image import read_pixels
 from .schema import TileEntry, TileSetFile
-from .syntax import AGAIN, Node
+from .syntax import AGAIN
 
 # The properties by which the tiles of our own atlas are known again.
 NAME, ORIENTATION = "waveloom-name", "waveloom-orientation"
@@ -47,7 +48,7 @@ class Pictures:
 class Sheet:
     """A tile set, which `file` either is or embeds."""
 
-    def __init__(self, node: Node, file: Path, pictures: Pictures, *, embedded: bool) -> None:
+    def __init__(self, node: Json, file: Path, pictures: Pictures, *, embedded: bool) -> None:
         self.node, self.file, self.embedded, self.pictures = node, file.absolute(), embedded, pictures
         self.saved = saved = validated(TileSetFile, node)
         self.name = saved.name or "tiles"

@@ -15,9 +15,10 @@ from ..._errors import BadInput
 from ..._model.limits import MAX_PIXELS
 from ..._model.tiles import Tile
 from ..._render.stamps import stamps
+from ..documents import Json
 from ..image import png
 from .sheets import NAME, ORIENTATION, Sheet, beside
-from .syntax import Node, dump, is_xml
+from .syntax import dump, is_xml
 
 
 class Sidecars:
@@ -41,7 +42,7 @@ class Sidecars:
         except ValueError:  # on another drive
             return file.as_posix()
 
-    def tileset(self, sheet: Sheet) -> Node:
+    def tileset(self, sheet: Sheet) -> Json:
         """An embedded tile set is copied whole, in its own syntax, so that its animations and shapes survive."""
         if not sheet.embedded:
             return {"source": self.link(sheet.file)}
@@ -55,7 +56,7 @@ class Sidecars:
     def moved(self, source: str, origin: Path) -> str:
         return source and self.link(beside(origin, source.replace("\0", "")))
 
-    def _moved_xml(self, sheet: Sheet) -> Node:
+    def _moved_xml(self, sheet: Sheet) -> Json:
         root = copy.deepcopy(sheet.node["element"])
         root.attrib.pop("firstgid", None)
         root.tail = None
@@ -73,7 +74,7 @@ class Sidecars:
         moved = {key: self.moved(node[key], origin) for key in paths if isinstance(node.get(key), str)}
         return {key: self._moved_json(value, origin) for key, value in node.items()} | moved
 
-    def atlas(self, tiles: Sequence[Tile], scale: int) -> Node:
+    def atlas(self, tiles: Sequence[Tile], scale: int) -> Json:
         """A tile set for tiles that did not come from Tiled."""
         art = stamps(tiles)
         columns = math.isqrt(len(art) - 1) + 1
@@ -98,7 +99,7 @@ class Sidecars:
         }
 
 
-def _properties(tile: Tile) -> list[Node]:
+def _properties(tile: Tile) -> list[Json]:
     return [
         {"name": NAME, "type": "string", "value": tile.name},
         {"name": ORIENTATION, "type": "int", "value": tile.orientation},

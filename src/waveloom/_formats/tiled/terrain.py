@@ -1,6 +1,5 @@
 """A terrain set as a model."""
 
-import logging
 import math
 
 import numpy as np
@@ -9,6 +8,7 @@ from ..._errors import BadInput, listing, unknown, within
 from ..._grid import Orientation
 from ..._model.tileset import Declared, TileSet, check_tile_count
 from ..._validation import validated
+from ..format import warn
 from .layout import Layout, Piece
 from .painting import art_of
 from .schema import Header, Look, TileSetFile, WangSet, WangTile
@@ -43,7 +43,7 @@ def _chosen(sheet: Sheet, subset: str | None) -> WangSet:
     if subset is None and len(sets) > 1:
         message = "%s: using the terrain set %r. Choose %s with --subset."
         others = listing(list(map(repr, names[1:])), last="or")
-        logging.getLogger("waveloom").warning(message, sheet.file.name, names[0], others)
+        warn(message, sheet.file.name, names[0], others)
     return sets[0 if subset is None else names.index(subset)]
 
 

@@ -1,7 +1,6 @@
 """Results as maps."""
 
 import itertools
-import logging
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -9,13 +8,15 @@ import numpy as np
 
 from ..._errors import BadInput, listing
 from ..._model.tiles import BLANK, Tile, TileMap
+from ..documents import Json
+from ..format import warn
 from .cells import Gids
 from .layout import FLAG_SHIFT, Layout, Nest
 from .schema import Described, Header, Look
 from .sheets import Sheet
 from .sidecars import Sidecars
 from .stacks import Stack, contents
-from .syntax import Node, dump
+from .syntax import dump
 
 _VERSION = "1.8"  # of the format
 _PLAIN_TYPES = ("string", "int", "float", "bool", "color", "file")
@@ -32,12 +33,12 @@ def write(tilemap: TileMap, path: Path) -> dict[Path, bytes]:
     from_tiled = any(isinstance(tile._source, Stack) for tile in tilemap.tiles)
     layout, tilesets, gids = (_with_own_tiles if from_tiled else _with_atlas)(tilemap, sidecars)
     header = {"orientation": layout.header.orientation, "renderorder": layout.header.renderorder}
-    node: Node = header | _kept(layout.header, Header, layout, sidecars)
+    node: Json = header | _kept(layout.header, Header, layout, sidecars)
     if stagger := tilemap.stagger:
         node |= {"staggeraxis": "x" if stagger.columns else "y", "staggerindex": "odd" if stagger.odd else "even"}
     height, width = tilemap.grid.shape
 
-    def layers(nests: Sequence[tuple[Nest, Gids]]) -> Iterator[Node]:
+    def layers(nests: Sequence[tuple[Nest, Gids]]) -> Iterator[Json]:
         for _, members in itertools.groupby(nests, lambda member: id(member[0][0])):
             (nest, numbers), *_ = inside = list(members)
             layer = {"id": next(ids), "name": "", "x": 0, "y": 0, "opacity": 1, "visible": True}
@@ -54,14 +55,14 @@ def write(tilemap: TileMap, path: Path) -> dict[Path, bytes]:
     return sidecars.files | {path: dump(node, path)}
 
 
-def _with_atlas(tilemap: TileMap, sidecars: Sidecars) -> tuple[Layout, list[Node], Gids]:
+def _with_atlas(tilemap: TileMap, sidecars: Sidecars) -> tuple[Layout, list[Json], Gids]:
     atlas = {"firstgid": 1} | sidecars.atlas(tilemap.tiles, tilemap.scale)
     header = Header.model_construct(tilewidth=atlas["tilewidth"], tileheight=atlas["tileheight"])
     gids = [0 if tile is BLANK else number for number, tile in enumerate(tilemap.tiles, 1)]
     return Layout(sidecars.path, header, [(Look(name="Tiles"),)], []), [atlas], np.array([gids], np.uint32)
 
 
-def _with_own_tiles(tilemap: TileMap, sidecars: Sidecars) -> tuple[Layout, list[Node], Gids]:
+def _with_own_tiles(tilemap: TileMap, sidecars: Sidecars) -> tuple[Layout, list[Json], Gids]:
     """The layout, its tile sets, and [layer, tile] what to write in a cell."""
     layout, stacks = contents(tilemap)
     sheets: dict[str, Sheet] = {}
@@ -78,7 +79,7 @@ def _with_own_tiles(tilemap: TileMap, sidecars: Sidecars) -> tuple[Layout, list[
             if piece:
                 gids[depth, tile] = firsts[piece.sheet.name] + piece.number | piece.flags << FLAG_SHIFT
     if lost := [repr(str(tile)) for tile in tilemap.tiles if tile is not BLANK and not isinstance(tile._source, Stack)]:
-        logging.getLogger("waveloom").warning("No Tiled tile set has %s, so those cells are empty.", listing(lost))
+        warn("No Tiled tile set has %s, so those cells are empty.", listing(lost))
     return layout, [{"firstgid": firsts[name]} | sidecars.tileset(sheet) for name, sheet in sheets.items()], gids
 
 
@@ -89,7 +90,7 @@ def _look_alike(first: Sheet, second: Sheet) -> bool:
     return [file.read_bytes() for file in first.images] == [file.read_bytes() for file in second.images]
 
 
-def _kept(part: Described, kind: type[Described], layout: Layout, sidecars: Sidecars) -> Node:
+def _kept(part: Described, kind: type[Described], layout: Layout, sidecars: Sidecars) -> Json:
     node = part.model_dump(include=set(kind.model_fields) - {"properties"}, by_alias=True, exclude_defaults=True)
     for one in part.properties:
         if one.type in _PLAIN_TYPES:
@@ -97,5 +98,5 @@ def _kept(part: Described, kind: type[Described], layout: Layout, sidecars: Side
             node.setdefault("properties", []).append({"name": one.name, "type": one.type, "value": value})
         else:
             message = "%s: the %s property %r is not carried over."
-            logging.getLogger("waveloom").warning(message, layout.file.name, one.type, one.name)
+            warn(message, layout.file.name, one.type, one.name)
     return node
