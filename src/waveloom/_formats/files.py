@@ -1,6 +1,7 @@
 """Reading files within the size limit, and writing them whole or not at all."""
 
 import contextlib
+import os
 import shutil
 import uuid
 from collections.abc import Callable, Iterator, Mapping
@@ -48,6 +49,12 @@ def read_text(path: Path, most: int) -> str:
     if "\0" in text:
         raise BadInput("it holds NUL characters, as UTF-16 does. Save the file with the UTF-8 encoding.")
     return text
+
+
+def relative(file: Path, folder: Path) -> str:
+    """How a file in `folder` refers to `file`, which is absolute. Nothing is asked of the disk about `file`."""
+    start = folder.resolve()
+    return Path(os.path.relpath(file, start) if file.anchor == start.anchor else file).as_posix()
 
 
 def write_all(contents: Mapping[Path, bytes]) -> None:

@@ -1,7 +1,5 @@
 """A Godot 4 scene: one TileMapLayer with its tile set, and an atlas beside it."""
 
-import io
-import math
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,16 +9,14 @@ from PIL import Image, PngImagePlugin
 
 from .._errors import BadInput
 from .._grid import Orientation, Stagger
-from .._model.limits import MAX_PIXELS
 from .._model.tiles import BLANK, Pixels, TileMap
+from .._render.picture import atlas
 from .._render.stamps import stamps
+from .flips import flip_flags, undoing
 from .format import Format, warn
+from .image import png
 
-_FLIP_H, _FLIP_V, _TRANSPOSE = 4096, 8192, 16384  # Godot transposes first
-_FLAGS = (  # by orientation
-    *(0, _TRANSPOSE | _FLIP_V, _FLIP_H | _FLIP_V, _TRANSPOSE | _FLIP_H),
-    *(_FLIP_H, _TRANSPOSE | _FLIP_H | _FLIP_V, _FLIP_V, _TRANSPOSE),
-)
+_FLAGS = flip_flags(4096, 8192, 16384)
 _LONGEST_SIDE = 32767  # cells are saved as int16
 _MOST_CELLS = 4096 * 4096
 _LONGEST_TEXTURE = 16384
@@ -50,7 +46,8 @@ def write(tilemap: TileMap, path: Path) -> dict[Path, bytes]:
                 raise BadInput(f"its atlas would replace {atlas_path.name}, which is not one. Choose another name.")
     art = stamps(tilemap.tiles)
     entries, uses = _entries(tilemap, art)
-    columns = math.isqrt(max(1, len(entries)) - 1) + 1
+    sheet = atlas(np.array([entry.art for entry in entries] or np.zeros_like(art[:1])))
+    columns = sheet.shape[1] // art.shape[2]
     y, x = np.nonzero(uses[grid, 0] >= 0)
     entry, flags = uses[grid[y, x]].T
     cells = np.column_stack([x, y, np.zeros_like(x), entry % columns, entry // columns, flags]).astype("<u2")
@@ -79,7 +76,7 @@ def write(tilemap: TileMap, path: Path) -> dict[Path, bytes]:
         f"tile_map_data = PackedByteArray({', '.join(map(str, bytes(2) + cells.tobytes()))})",
         'tile_set = SubResource("tiles")\n',
     ]
-    return {path: "\n".join(lines).encode(errors="replace"), atlas_path: _atlas(entries, columns, art.shape[1:3])}
+    return {path: "\n".join(lines).encode(errors="replace"), atlas_path: _texture(sheet)}
 
 
 def _entries(tilemap: TileMap, art: Pixels) -> tuple[list[_Entry], NDArray[np.int32]]:
@@ -91,9 +88,8 @@ def _entries(tilemap: TileMap, art: Pixels) -> tuple[list[_Entry], NDArray[np.in
         if tile is BLANK or (tile.name in ("", "#00000000") and not (tile.art is not None and art[number].any())):
             continue
         if tile.name not in bases and (way.turns % 2 == 0 or art.shape[1] == art.shape[2]):
-            back = way if way.mirrored else Orientation(-way.turns % 4, False)
             bases[tile.name] = len(entries)
-            entries.append(_Entry(tile.name, 0, back.of_array(art[number], y_axis=0)))
+            entries.append(_Entry(tile.name, 0, undoing(way).of_array(art[number], y_axis=0)))
         base = bases.get(tile.name)
         if base is not None and (
             tile.art is None or np.array_equal(way.of_array(entries[base].art, y_axis=0), art[number])
@@ -117,17 +113,13 @@ def _shape(stagger: Stagger | None) -> list[str]:
     ]
 
 
-def _atlas(entries: list[_Entry], columns: int, shape: tuple[int, ...]) -> bytes:
-    height, width = shape
-    size = columns * width, max(1, -(-len(entries) // columns)) * height
-    if max(size) > _LONGEST_TEXTURE or math.prod(size) > 2 * MAX_PIXELS:
-        raise BadInput(f"its atlas would be {size[0]}x{size[1]} pixels, too large for a texture. Use smaller art.")
-    atlas, file, note = Image.new("RGBA", size), io.BytesIO(), PngImagePlugin.PngInfo()
-    for number, entry in enumerate(entries):
-        atlas.paste(Image.fromarray(entry.art), (number % columns * width, number // columns * height))
+def _texture(sheet: Pixels) -> bytes:
+    height, width, _ = sheet.shape
+    if max(height, width) > _LONGEST_TEXTURE:
+        raise BadInput(f"its atlas would be {width}x{height} pixels, too large for a texture. Use smaller art.")
+    note = PngImagePlugin.PngInfo()
     note.add(b"tEXt", _MARK)
-    atlas.save(file, "PNG", pnginfo=note)
-    return file.getvalue()
+    return png(Image.fromarray(sheet), note)
 
 
 def _quoted(text: str) -> str:

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageOps
+from PIL.PngImagePlugin import PngInfo
 
 from .._errors import BadInput, within
 from .._model.limits import MAX_PIXELS
@@ -145,9 +146,9 @@ def greys(source: Path | NDArray[Any], shape: tuple[int, ...]) -> NDArray[np.int
     )
 
 
-def png(picture: Image.Image) -> bytes:
+def png(picture: Image.Image, notes: PngInfo | None = None) -> bytes:
     file = io.BytesIO()
-    picture.save(file, "PNG")
+    picture.save(file, "PNG", pnginfo=notes)
     return file.getvalue()
 
 

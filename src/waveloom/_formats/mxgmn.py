@@ -36,7 +36,7 @@ def read_tileset(path: Path, _: Reading) -> TileSet:
         advice = "Run a job list with `waveloom batch`." if root.tag == "samples" else "List the tiles there."
         raise BadInput(f"it has no <tile> inside <tiles>. {advice}")
     check_tile_count(len(entries))
-    folder = path.with_suffix("") if path.with_suffix("").is_dir() else path.parent
+    folder = path.with_suffix("") if admitted(path.with_suffix("")).is_dir() else path.parent
     unique = root.get("unique", "").lower() in ("true", "1")
     has_art = any(admitted(_art_path(folder, _attribute(entry, "name"), 0, unique)).exists() for entry in entries)
     if not has_art:

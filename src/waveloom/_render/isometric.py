@@ -12,11 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from .._errors import BadInput
-from .._model.limits import MAX_MAP_CELLS, MAX_PIXELS
+from .._model.limits import MAX_MAP_CELLS
 from .._model.solids import Colours, channels
 from .._model.tiles import Tile, TileGrid
 from .blocks import block_shape, blocks, laid_out
+from .picture import drawable
 
 _LEAST_WIDTH = 512  # pixels
 _PIXELS_AT_ONCE = 1 << 17
@@ -70,13 +70,7 @@ def _measures(shape: tuple[int, ...], block: tuple[int, ...], scale: int) -> tup
         if x * y * z <= MAX_MAP_CELLS:
             break
     half = 2 * max(scale, math.ceil(_LEAST_WIDTH / (2 * (x + y))))
-    width, height = (x + y) * half, (x + y + 2 * z) * half // 2
-    if width * height > MAX_PIXELS:
-        raise BadInput(
-            f"the picture would be {width}x{height}, and the limit is {MAX_PIXELS:,} pixels. "
-            "Use a smaller --size or --scale, or save the map as .json."
-        )
-    return step, half, (width, height)
+    return step, half, drawable((x + y) * half, (x + y + 2 * z) * half // 2)
 
 
 def _coarser(art: Colours, step: int) -> Colours:

@@ -10,9 +10,9 @@ import numpy as np
 from PIL import Image
 
 from ..._errors import BadInput
-from ..._model.limits import MAX_MAP_CELLS, MAX_PIXELS
+from ..._model.limits import MAX_MAP_CELLS
 from ..._model.tiles import TileMap
-from ..._render.picture import draw, picture_size
+from ..._render.picture import draw, drawable, picture_size
 from ..._render.stamps import stamps
 from ..image import Painter
 from .autolayer import Placed, Values, auto_tiles
@@ -40,9 +40,7 @@ class Stack(Painter):
         if obstacle(tilemap) or not any(layer.auto_rule_groups for layer in self.project.definitions.values()):
             return draw(tilemap.grid, art, tilemap.scale)
         size, (height, width) = picture_size(tilemap.grid.shape, art, tilemap.scale), tilemap.grid.shape
-        if height * width * self.side**2 > MAX_PIXELS:
-            raise BadInput(f"the picture would have more than {MAX_PIXELS:,} pixels. Use a smaller --size.")
-        picture = Image.new("RGBA", (width * self.side, height * self.side), self.project.level.background)
+        picture = Image.new("RGBA", drawable(width * self.side, height * self.side), self.project.level.background)
         for content in contents(tilemap, self)[::-1]:
             if content.layer.visible and (content.placed or content.values.any()):
                 picture.alpha_composite(_drawn(self.project, content, picture.size))

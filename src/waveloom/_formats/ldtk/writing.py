@@ -2,7 +2,6 @@
 
 import itertools
 import json
-import os
 import re
 import uuid
 from collections.abc import Callable
@@ -12,6 +11,7 @@ from typing import Any
 from ..._errors import BadInput
 from ..._model.tiles import TileMap
 from ..documents import Json
+from ..files import relative
 from ..format import warn
 from .level import Content, Stack, contents, obstacle
 from .project import NEW_LEVEL, Project, worlds_of
@@ -47,10 +47,7 @@ def _mover(old: Path, new: Path) -> Callable[[Any], Any]:
             return list(map(move, path))
         if not isinstance(path, str) or not path or old == new or re.match(r"/|[A-Za-z]:", path):
             return path
-        try:
-            return Path(os.path.relpath(old / path, new)).as_posix()
-        except ValueError:  # another drive
-            return (old / path).as_posix()
+        return relative(old / path, new)
 
     return move
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from ..._grid import AS_DRAWN, ORIENTATIONS, Orientation
+from ..._grid import Orientation
+from ..flips import flip_flags
 from ..format import warn
 from .schema import Header, Look
 from .sheets import Sheet
@@ -13,11 +14,7 @@ from .sheets import Sheet
 # The top four bits of a cell's number. On hexagons the last two turn it by 60 and 120 degrees.
 H, V, D, HEX = 8, 4, 2, 1
 FLAG_SHIFT = 28
-_FLAGS = (0, D | V, H | V, D | H, H, D | H | V, V, D)  # by orientation
-
-
-def undoing(way: Orientation) -> Orientation:
-    return next(other for other in ORIENTATIONS if way.then(other) == AS_DRAWN)
+_FLAGS = flip_flags(H, V, D)
 
 
 class Piece(NamedTuple):
@@ -30,6 +27,11 @@ class Piece(NamedTuple):
     @property
     def way(self) -> Orientation:
         return Orientation.numbered(_FLAGS.index(self.flags & ~HEX))
+
+    @property
+    def degrees(self) -> int:
+        """Clockwise, on hexagons."""
+        return 60 * bool(self.flags & D) + 120 * bool(self.flags & HEX)
 
     def turned(self, way: Orientation) -> "Piece":
         return self._replace(flags=_FLAGS[self.way.then(way).number] | self.flags & HEX)

@@ -12,7 +12,8 @@ from ..._errors import BadInput
 from ..._grid import Stagger
 from ..._model.limits import MAX_PIXELS
 from ..._model.tiles import Pixels, TileMap
-from .layout import HEX, D, H, Layout, Nest, Piece, Pieces, V
+from ..._render.picture import drawable
+from .layout import H, Layout, Nest, Piece, Pieces, V
 from .schema import Header
 
 _Wide = NDArray[np.int64]
@@ -33,10 +34,7 @@ def paint(tilemap: TileMap, layout: Layout, stacks: Sequence[Pieces]) -> Image.I
     offsets = np.array([(0, 0), *map(_offset, layout.layers)])
     left, top = np.ceil(-offsets.min(axis=0)).astype(int).tolist()
     right, bottom = np.ceil(offsets.max(axis=0)).astype(int).tolist()
-    size = (left + width + right) * tilemap.scale, (top + height + bottom) * tilemap.scale
-    if not 0 < size[0] * size[1] <= MAX_PIXELS:
-        advice = "Use a smaller --size or --scale, or save the map as .tmx."
-        raise BadInput(f"the picture would be {size[0]}x{size[1]}, and the limit is {MAX_PIXELS:,} pixels. {advice}")
+    size = drawable((left + width + right) * tilemap.scale, (top + height + bottom) * tilemap.scale)
     canvas = np.zeros((top + height + bottom, left + width + right, 4), np.uint8)
     across, down = layout.header.renderorder.split("-") if layout.header.orientation == "orthogonal" else ("", "")
     order = np.lexsort((-xs if across == "left" else xs, -ys if down == "up" else ys))
@@ -112,7 +110,7 @@ def _sprite(piece: Piece, layout: Layout, nest: Nest) -> _Sprite:
         x, y = x * across + (header.tilewidth - width) / 2, y * down - (header.tileheight - height) / 2
     if layout.hexagonal:
         art = art[:: -1 if piece.flags & V else 1, :: -1 if piece.flags & H else 1]
-        art = _rotated(art, 60 * bool(piece.flags & D) + 120 * bool(piece.flags & HEX))
+        art = _rotated(art, piece.degrees)
         x, y = x - (art.shape[1] - width) / 2, y + (art.shape[0] - height) / 2
     else:
         art = piece.way.of_array(art, y_axis=0)

@@ -1,5 +1,6 @@
 """Tiled's tile sets: their pictures, and what they say of each tile."""
 
+import os
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +20,8 @@ _MOST_PIXELS = 2 * MAX_PIXELS
 
 
 def beside(file: Path, source: str) -> Path:
-    return (file.parent / source.replace("\\", "/")).resolve()
+    """As in Tiled, links in `source` are not followed: that would look at the disk before the guards do."""
+    return Path(os.path.normpath(file.parent.resolve() / source.replace("\\", "/")))
 
 
 class Pictures:

@@ -2,20 +2,20 @@
 
 import copy
 import itertools
-import math
 import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from PIL import Image
 
 from ..._errors import BadInput
 from ..._model.limits import MAX_PIXELS
 from ..._model.tiles import Tile
+from ..._render.picture import atlas
 from ..._render.stamps import stamps
 from ..documents import Json
+from ..files import relative
 from ..image import png
 from .sheets import NAME, ORIENTATION, Sheet, beside
 from .syntax import dump, is_xml
@@ -36,16 +36,10 @@ class Sidecars:
                 break
         return file.name
 
-    def link(self, file: Path) -> str:
-        try:
-            return Path(os.path.relpath(file.resolve(), self.path.parent.resolve())).as_posix()
-        except ValueError:  # on another drive
-            return file.as_posix()
-
     def tileset(self, sheet: Sheet) -> Json:
         """An embedded tile set is copied whole, in its own syntax, so that its animations and shapes survive."""
         if not sheet.embedded:
-            return {"source": self.link(sheet.file)}
+            return {"source": self.moved(sheet.file.name, sheet.file)}
         node = self._moved_xml(sheet) if is_xml(sheet.file) else self._moved_json(sheet.node, sheet.file)
         node.pop("firstgid", None)
         if is_xml(sheet.file) == is_xml(self.path):
@@ -54,7 +48,7 @@ class Sidecars:
         return {"source": self.add(suffix, dump(node | {"type": "tileset"}, sheet.file))}
 
     def moved(self, source: str, origin: Path) -> str:
-        return source and self.link(beside(origin, source.replace("\0", "")))
+        return source and relative(beside(origin, source), self.path.parent)
 
     def _moved_xml(self, sheet: Sheet) -> Json:
         root = copy.deepcopy(sheet.node["element"])
@@ -77,13 +71,11 @@ class Sidecars:
     def atlas(self, tiles: Sequence[Tile], scale: int) -> Json:
         """A tile set for tiles that did not come from Tiled."""
         art = stamps(tiles)
-        columns = math.isqrt(len(art) - 1) + 1
-        rows, height, width = -(-len(art) // columns), art.shape[1] * scale, art.shape[2] * scale
+        sheet, height, width = atlas(art), art.shape[1] * scale, art.shape[2] * scale
+        rows, columns = len(sheet) // art.shape[1], sheet.shape[1] // art.shape[2]
         if rows * height * columns * width > MAX_PIXELS:
             raise BadInput(f"its atlas would have over {MAX_PIXELS:,} pixels. Use a smaller --scale.")
-        padded = np.pad(art, [(0, rows * columns - len(art)), (0, 0), (0, 0), (0, 0)])
-        pixels = padded.reshape(rows, columns, *art.shape[1:]).swapaxes(1, 2).reshape(rows * art.shape[1], -1, 4)
-        picture = Image.fromarray(pixels).resize((columns * width, rows * height), Image.Resampling.NEAREST)
+        picture = Image.fromarray(sheet).resize((columns * width, rows * height), Image.Resampling.NEAREST)
         return {
             "name": "tiles",
             "tilewidth": width,

@@ -1,7 +1,6 @@
 """Tiles from Tiled. Each is what all the layers have in one cell."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 from PIL import Image
@@ -9,9 +8,10 @@ from PIL import Image
 from ..._errors import BadInput
 from ..._grid import AS_DRAWN, Orientation
 from ..._model.tiles import Tile, TileMap
+from ..flips import undoing
 from ..image import Painter
 from . import painting
-from .layout import HEX, D, H, Layout, Piece, Pieces, V, merged, undoing
+from .layout import H, Layout, Piece, Pieces, V, merged
 
 
 @dataclass(frozen=True)
@@ -31,11 +31,6 @@ class Stack(Painter):
     def tags(self) -> frozenset[str]:
         return frozenset(tag for piece in self.pieces if piece for tag in piece.sheet.tags(piece.number))
 
-    @property
-    def files(self) -> list[Path]:
-        """Those that a map with this tile refers to."""
-        return [file for sheet in self.layout.sheets for file in (sheet.file, *sheet.images)]
-
     def turned(self, way: Orientation) -> Pieces:
         return tuple(piece and piece.turned(way) for piece in self.pieces)
 
@@ -45,8 +40,7 @@ class Stack(Painter):
     def _name(self, piece: Piece) -> str:
         name = piece.sheet.label(piece.number)[0]
         if self.layout.hexagonal:
-            degrees = 60 * bool(piece.flags & D) + 120 * bool(piece.flags & HEX)
-            turn = "h" * bool(piece.flags & H) + "v" * bool(piece.flags & V) + str(degrees or "")
+            turn = "h" * bool(piece.flags & H) + "v" * bool(piece.flags & V) + str(piece.degrees or "")
         else:
             turn = str(_facing(piece).number or "")
         return f"{name}/{turn}" if turn else name

@@ -1,5 +1,6 @@
 """Results as maps."""
 
+import filecmp
 import itertools
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -9,6 +10,7 @@ import numpy as np
 from ..._errors import BadInput, listing
 from ..._model.tiles import BLANK, Tile, TileMap
 from ..documents import Json
+from ..files import checked
 from ..format import warn
 from .cells import Gids
 from .layout import FLAG_SHIFT, Layout, Nest
@@ -85,9 +87,10 @@ def _with_own_tiles(tilemap: TileMap, sidecars: Sidecars) -> tuple[Layout, list[
 
 def _look_alike(first: Sheet, second: Sheet) -> bool:
     """A copy of a tile set in another folder is the same tile set."""
-    if first.images == second.images:
-        return True
-    return [file.read_bytes() for file in first.images] == [file.read_bytes() for file in second.images]
+    return len(first.images) == len(second.images) and all(
+        ours == theirs or filecmp.cmp(checked(ours), checked(theirs), shallow=False)
+        for ours, theirs in zip(first.images, second.images, strict=True)
+    )
 
 
 def _kept(part: Described, kind: type[Described], layout: Layout, sidecars: Sidecars) -> Json:
