@@ -12,6 +12,7 @@ from .._errors import BadInput, listing, within
 from .._grid import Stagger
 from .._model.limits import MAX_MAP_CELLS
 from .._model.names import composed
+from .._model.solids import channels
 from .._model.tiles import Sample, Tile, TileGrid, number_tiles
 from .._model.tileset import TileSet
 from . import array, folder, gltf, godot, image, jsonmap, ldtk, mxgmn, table, text, tiled, vox
@@ -60,7 +61,7 @@ def read_map(
         if isinstance(source, np.ndarray):
             sample = array.sample_of_array(source)
             if sample.is_image:
-                sample = image.recognise(sample.labels.astype(">u4")[..., None].view(np.uint8), tiles, scale)
+                sample = image.recognise(channels(sample.labels), tiles, scale)
             elif source.dtype.kind in "iu":
                 return np.where((source >= 0) & (source < len(tiles)), source.astype(np.int32), -1), (), None
         elif source.suffix.lower() in image.SUFFIXES:

@@ -1,13 +1,17 @@
 """What a file format can do."""
 
 import logging
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
+from .._errors import BadInput
 from .._model.limits import MAX_BYTES_A_CELL, MAX_FILE_BYTES, MAX_SAMPLE_CELLS
+from .._model.solids import has_solids
 from .._model.tiles import Sample, Tile, TileMap
 from .._model.tileset import TileSet
+
+_Look = TypeVar("_Look")
 
 warn = logging.getLogger("waveloom").warning
 
@@ -44,6 +48,20 @@ class Format(NamedTuple):
     write: Writer | None = None
     spell: Callable[[Sequence[Tile]], list[str]] = by_name  # what each tile is called when a written map is read
     choices: tuple[str, ...] = ()  # which of `layers` and `level` it knows
+
+
+def numbered_looks(tiles: Sequence[Tile], looks: Iterable[_Look]) -> dict[_Look, int]:
+    """Each tile's number by how it looks in a file, where that is all there is to know it by."""
+    numbers: dict[_Look, int] = {}
+    for number, look in enumerate(looks):
+        if (first := numbers.setdefault(look, number)) != number:
+            raise BadInput(f"{str(tiles[first])!r} and {str(tiles[number])!r} look alike. Use the map as .json.")
+    return numbers
+
+
+def check_has_depth(tilemap: TileMap) -> None:
+    if tilemap.grid.ndim == 2 and not has_solids(tilemap.tiles):
+        raise BadInput("the map is 2D, and its tiles are not 3D models. Save it as .png or .json.")
 
 
 def one_file(write: Callable[[TileMap], bytes]) -> Writer:

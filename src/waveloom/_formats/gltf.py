@@ -16,10 +16,9 @@ from .._grid import Orientation
 from .._model.solids import Colours, Floats, Material, Mesh, Part, Voxels, cell_of, channels, has_solids, to_linear
 from .._model.tiles import Tile, TileMap
 from .._render.blocks import block_shape, plain_colours
-from .format import Format, one_file
+from .format import Format, check_has_depth, one_file
 from .image import png
 from .meshes import SWAP
-from .vox import check_has_depth
 
 _MOST_NODES = 1 << 20
 _MOST_FACES = 1 << 21  # in one mesh

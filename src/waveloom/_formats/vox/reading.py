@@ -1,8 +1,7 @@
-"""MagicaVoxel's .vox. Its y runs away from the viewer and ours towards them, so y is flipped both ways."""
+"""A .vox file's scene as one box of colours."""
 
 import itertools
 import math
-import struct
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -10,19 +9,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._errors import BadInput, within
-from .._model.limits import MAX_MAP_CELLS, MAX_SAMPLE_CELLS
-from .._model.names import colour_name
-from .._model.solids import Colours, Voxels, channels, has_solids
-from .._model.tiles import Sample, Tile, TileMap
-from .._render.blocks import block_shape, blocks, laid_out, plain_colours
-from .files import checked
-from .format import Format, Reading, by_name, one_file
-from .image import colour_tile
+from ..._errors import BadInput, within
+from ..._model.limits import MAX_SAMPLE_CELLS
+from ..._model.solids import Colours, Voxels
+from ..._model.tiles import Sample
+from ..files import checked
+from ..format import Reading
+from ..image import colour_tile
 
-_SIDE = 256  # of one model, at most
-_MOST_COLOURS = 255
-_MOST_VOXELS = 4 * MAX_MAP_CELLS  # written, counting empty ones
+MOST_COLOURS = 255
 _MOST_NODES = 1 << 16  # visited: groups that share their children multiply
 _MOST_OVERLAP = 8  # placed voxels for each cell of the limit
 
@@ -122,7 +117,7 @@ class _Scene:
                 raise _damaged("voxels lie outside their model")
             self.models.append(_Model(self.sizes[-1], voxels))
         elif tag == b"RGBA":
-            self.palette = np.frombuffer(fields.take(4 * _MOST_COLOURS), ">u4").astype(np.uint32)
+            self.palette = np.frombuffer(fields.take(4 * MOST_COLOURS), ">u4").astype(np.uint32)
         elif tag in (b"LAYR", b"nTRN", b"nGRP", b"nSHP"):
             number, hidden = fields.number(), fields.table().get(b"_hidden") == b"1"
             if tag != b"LAYR":
@@ -194,57 +189,3 @@ def read(path: Path, reading: Reading) -> Sample:
 
 def read_voxels(path: Path) -> Voxels:
     return Voxels(_colours(path, MAX_SAMPLE_CELLS))
-
-
-def check_has_depth(tilemap: TileMap) -> None:
-    if tilemap.grid.ndim == 2 and not has_solids(tilemap.tiles):
-        raise BadInput("the map is 2D, and its tiles are not 3D models. Save it as .png or .json.")
-
-
-def write(tilemap: TileMap) -> bytes:
-    check_has_depth(tilemap)
-    if (count := tilemap.grid.size * math.prod(block_shape(tilemap.tiles))) > _MOST_VOXELS:
-        raise BadInput(f"it would span {count:,} voxels; the limit is {_MOST_VOXELS:,}. Use a smaller --size, or .glb.")
-    volume, palette = laid_out(tilemap.grid, blocks(tilemap.tiles))
-    if len(palette) - 1 > _MOST_COLOURS:
-        advice = "Give the tiles one palette, or save the map as .glb."
-        raise BadInput(f"the map has {len(palette) - 1:,} colours, and a .vox holds {_MOST_COLOURS}. {advice}")
-    volume, chunks, centres = volume[:, ::-1].T, [], []
-    for corner in itertools.product(*(range(0, length, _SIDE) for length in volume.shape)):
-        model = volume[tuple(slice(start, start + _SIDE) for start in corner)]
-        voxels = np.stack([axis.astype(np.uint8) for axis in (*np.nonzero(model), model[model > 0])], axis=1)
-        chunks += [_chunk(b"SIZE", *model.shape), _chunk(b"XYZI", len(voxels), voxels.tobytes())]
-        centres.append(np.add(corner, np.array(model.shape) // 2))
-    if len(centres) > 1:
-        chunks += _nodes(centres)
-    body = b"".join([*chunks, _chunk(b"RGBA", channels(palette[1:]).tobytes().ljust(1024, b"\0"))])
-    return struct.pack("<4si4sii", b"VOX ", 150, b"MAIN", 0, len(body)) + body
-
-
-def _nodes(centres: Sequence[Whole]) -> Iterator[bytes]:
-    """A root, a group, and a transform and a shape for each model. A lone 0 is an empty table."""
-    yield _chunk(b"nTRN", 0, 0, 1, -1, -1, 1, 0)
-    yield _chunk(b"nGRP", 1, 0, len(centres), *range(2, 2 + 2 * len(centres), 2))
-    for model, centre in enumerate(centres):
-        number, shift = 2 + 2 * model, " ".join(map(str, centre)).encode()
-        yield _chunk(b"nTRN", number, 0, number + 1, -1, 0, 1, 1, 2, b"_t", len(shift), shift)
-        yield _chunk(b"nSHP", number + 1, 0, 1, model, 0)
-
-
-def _chunk(tag: bytes, *fields: int | bytes) -> bytes:
-    content = b"".join(field if isinstance(field, bytes) else struct.pack("<i", field) for field in fields)
-    return struct.pack("<4sii", tag, len(content), 0) + content
-
-
-def spell(tiles: Sequence[Tile]) -> list[str]:
-    if has_solids(tiles):
-        raise BadInput("its voxels do not say which tiles they came from. Use the map as .json.")
-    names = [colour_name(colour) for colour in plain_colours(tiles).tolist()]
-    firsts: dict[str, str] = {}
-    for name, tile in zip(names, by_name(tiles), strict=True):
-        if firsts.setdefault(name, tile) != tile:
-            raise BadInput(f"{firsts[name]!r} and {tile!r} look alike. Use the map as .json.")
-    return names
-
-
-FORMATS = {".vox": Format(read, one_file(write), spell)}

@@ -1,8 +1,5 @@
-"""Pictures: each colour is a tile."""
+"""Pictures as samples, maps and masks."""
 
-import abc
-import io
-import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,61 +7,22 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageOps
-from PIL.PngImagePlugin import PngInfo
+from PIL import Image
 
-from .._errors import BadInput, within
-from .._model.limits import MAX_PIXELS
-from .._model.names import colour_name
-from .._model.solids import has_solids
-from .._model.tiles import Pixels, Sample, Tile, TileMap
-from .._render.isometric import isometric, isometric_size
-from .._render.picture import draw, picture_size
-from .._render.stamps import stamps
-from .files import checked
-from .format import Format, Reading, one_file
-
-SUFFIXES = (".png", ".gif", ".bmp", ".jpg", ".jpeg", ".webp", ".tga", ".tif", ".tiff")
-_KINDS = ("PNG", "GIF", "BMP", "JPEG", "WEBP", "TGA", "TIFF")
-_FRAME_MS, _LAST_FRAME_MS = 60, 2000
-_LONGEST_GIF_SIDE = 65535
-
-
-def _open(path: Path, most_pixels: int) -> Image.Image:
-    checked(path)
-    try:
-        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_KINDS) as image:
-            if image.width * image.height > most_pixels:
-                raise Image.DecompressionBombError
-            return ImageOps.exif_transpose(image)
-    except Image.DecompressionBombError:
-        advice = "Scale it down or crop it; a photograph also needs --colors."
-        raise BadInput(f"it has more than the limit of {most_pixels:,} pixels. {advice}") from None
-    except (OSError, SyntaxError, ValueError) as error:
-        raise BadInput(f"it is damaged or not a picture ({error}). Save it again as a PNG.") from None
-
-
-def _is_deep_grey(image: Image.Image) -> bool:
-    return image.mode.startswith("I")
-
-
-def _pixels(image: Image.Image) -> Pixels:
-    if _is_deep_grey(image):  # Pillow would clip it
-        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
-    pixels = np.array(image.convert("RGBA"))
-    pixels[pixels[..., 3] == 0] = 0
-    return pixels
-
-
-def read_pixels(path: Path) -> Pixels:
-    return _pixels(_open(path, MAX_PIXELS))
+from ..._errors import BadInput, within
+from ..._model.names import colour_name
+from ..._model.solids import channels, has_solids
+from ..._model.tiles import Pixels, Sample, Tile
+from ..._render.stamps import stamps
+from ..format import Reading, numbered_looks
+from .pixels import is_deep_grey, pixels_of, read_picture, read_pixels
 
 
 def read(path: Path, reading: Reading) -> Sample:
-    image = _open(path, reading.most_cells)
-    if _is_deep_grey(image):
+    image = read_picture(path, reading.most_cells)
+    if is_deep_grey(image):
         return Sample(np.asarray(image), _deep_grey_tile, is_image=True)
-    return sample_of_pixels(_pixels(image))
+    return sample_of_pixels(pixels_of(image))
 
 
 def sample_of_pixels(pixels: Pixels) -> Sample:
@@ -88,7 +46,7 @@ def with_fewer_colours(samples: Sequence[Sample], colours: int) -> list[Sample]:
     for index, sample in enumerate(samples):
         if sample.tile_of is _deep_grey_tile:
             labels[index] = (labels[index] >> 8) * 0x01010100 + 255
-    pixels = np.concatenate(labels).astype(">u4").view(np.uint8).reshape(-1, 4)
+    pixels = channels(np.concatenate(labels))
     if len(np.unique(pixels.view(np.uint32))) > colours:
         solid = pixels[:, 3] >= 128
         pixels[~solid] = 0
@@ -111,10 +69,7 @@ def recognise(pixels: Pixels, tiles: Sequence[Tile], scale: int) -> Sample:
     if pixels.shape[0] % height or pixels.shape[1] % width:
         advice = "Check a picture with the --scale that it was saved with; draw one at scale 1."
         raise BadInput(f"it is not a whole number of {width}x{height} tiles. {advice}")
-    numbers: dict[bytes, int] = {}
-    for number, stamp in enumerate(art.repeat(scale, axis=1).repeat(scale, axis=2)):
-        if (first := numbers.setdefault(stamp.tobytes(), number)) != number:
-            raise BadInput(f"{str(tiles[first])!r} and {str(tiles[number])!r} look alike. Use the map as .json.")
+    numbers = numbered_looks(tiles, (stamp.repeat(scale, axis=0).repeat(scale, axis=1).tobytes() for stamp in art))
     blocks = pixels.reshape(-1, height, pixels.shape[1] // width, width, 4).swapaxes(1, 2)
     flat = np.ascontiguousarray(blocks).reshape(*blocks.shape[:2], -1)
     distinct, which = np.unique(flat.view(f"V{flat.shape[2]}")[..., 0], return_inverse=True)
@@ -144,51 +99,3 @@ def greys(source: Path | NDArray[Any], shape: tuple[int, ...]) -> NDArray[np.int
     return np.broadcast_to(
         levels[np.ix_(*((2 * np.arange(to) + 1) * length // (2 * to) for length, to in lengths))], shape
     )
-
-
-def png(picture: Image.Image, notes: PngInfo | None = None) -> bytes:
-    file = io.BytesIO()
-    picture.save(file, "PNG", pnginfo=notes)
-    return file.getvalue()
-
-
-class Painter(abc.ABC):
-    """The source of a tile from an editor that has its own way to draw maps."""
-
-    @abc.abstractmethod
-    def paint(self, tilemap: TileMap) -> Image.Image: ...
-
-
-def is_isometric(shape: tuple[int, ...], tiles: Sequence[Tile]) -> bool:
-    return len(shape) == 3 or has_solids(tiles)
-
-
-def check_picture_size(shape: tuple[int, ...], tiles: Sequence[Tile], scale: int) -> None:
-    if is_isometric(shape, tiles):
-        isometric_size(shape, tiles, scale)
-    else:
-        picture_size(shape, stamps(tiles), scale)
-
-
-def picture_of(tilemap: TileMap) -> Image.Image:
-    for tile in tilemap.tiles:
-        if isinstance(tile._source, Painter):
-            return tile._source.paint(tilemap)
-    if is_isometric(tilemap.grid.shape, tilemap.tiles):
-        return isometric(tilemap.grid, tilemap.tiles, tilemap.scale)
-    return draw(tilemap.grid, stamps(tilemap.tiles), tilemap.scale)
-
-
-def write(tilemap: TileMap) -> bytes:
-    return png(picture_of(tilemap))
-
-
-def animation(frames: Sequence[Image.Image]) -> bytes:
-    if max(frames[0].size) > _LONGEST_GIF_SIDE:
-        raise BadInput(f"a GIF's sides are at most {_LONGEST_GIF_SIDE:,} pixels. Use a smaller --size or --scale.")
-    file, durations = io.BytesIO(), [_FRAME_MS] * (len(frames) - 1) + [_LAST_FRAME_MS]
-    frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0, disposal=2)
-    return file.getvalue()
-
-
-FORMATS = dict.fromkeys(SUFFIXES, Format(read)) | {".png": Format(read, one_file(write))}

@@ -1,0 +1,25 @@
+"""Pictures: each colour is a tile."""
+
+from ..format import Format, one_file
+from .pixels import SUFFIXES, read_pixels
+from .reading import colour_tile, greys, read, recognise, sample_of_pixels, with_fewer_colours
+from .writing import Painter, animation, check_picture_size, is_isometric, picture_of, png, write
+
+__all__ = [
+    "FORMATS",
+    "SUFFIXES",
+    "Painter",
+    "animation",
+    "check_picture_size",
+    "colour_tile",
+    "greys",
+    "is_isometric",
+    "picture_of",
+    "png",
+    "read_pixels",
+    "recognise",
+    "sample_of_pixels",
+    "with_fewer_colours",
+]
+
+FORMATS = dict.fromkeys(SUFFIXES, Format(read)) | {".png": Format(read, one_file(write))}
