@@ -15,7 +15,7 @@ from programs import program, require
 from test_voxels import HOOK, colours, file, model
 
 import waveloom
-from waveloom._formats.meshes import read_mesh
+from waveloom._formats.meshes import MeshReader
 
 ANY = dict.fromkeys(["left", "right", "back", "front", "bottom", "top"], "any")
 VALIDATE = """require('gltf-validator').validateBytes(new Uint8Array(require('fs').readFileSync('map.glb')))
@@ -70,7 +70,7 @@ def test_the_khronos_validator_passes_our_file(request, kind):
 @pytest.mark.parametrize(("kind", "side"), [("voxels", 3), ("cubes", 1)])
 def test_the_faces_are_those_of_the_saved_voxels(request, kind, side):
     request.getfixturevalue(kind).save("map.glb", "map.vox")
-    volume, parts = colours("map.vox"), read_mesh(Path("map.glb")).parts
+    volume, parts = colours("map.vox"), MeshReader()(Path("map.glb")).parts
     for part in parts:
         corners = part.points[part.triangles] * side
         outwards = np.cross(corners[:, 2] - corners[:, 0], corners[:, 1] - corners[:, 0])
@@ -92,7 +92,7 @@ def test_meshes_are_shared_and_turned_as_their_pictures_are(meshes):
     saved, volume = document("map.glb"), colours("map.vox")
     assert (len(meshes.tiles), len(saved["meshes"]), len(saved["images"])) == (9, 2, 1)
     assert len(saved["nodes"]) == 1 + (meshes.names != "air").sum()
-    blocks = [part for part in read_mesh(Path("map.glb")).parts if part.uv is None]
+    blocks = [part for part in MeshReader()(Path("map.glb")).parts if part.uv is None]
     assert len(blocks) == len(saved["nodes"]) - 1
     for block in blocks:
         x, y, z = (np.add(block.points.mean(axis=0), [0, 0, 0.39]) * 12).astype(int)
@@ -103,7 +103,7 @@ def test_only_meshes_need_the_extra(meshes, voxels, monkeypatch):
     monkeypatch.setitem(sys.modules, "trimesh", None)
     voxels.save("map.glb")
     with pytest.raises(waveloom.BadInput, match=r"pip install 'waveloom\[mesh\]'"):
-        read_mesh(Path("hook.glb"))
+        MeshReader()(Path("hook.glb"))
 
 
 def test_meshes_need_rules(meshes):

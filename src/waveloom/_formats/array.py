@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from .._errors import BadInput
 from .._model.tiles import BLANK, Sample, Tile, TileMap
 from .files import checked
-from .format import Format, Reading, one_file
+from .format import Format, Reading, check_cell_count, one_file
 from .image import sample_of_pixels
 
 
@@ -25,6 +25,11 @@ def sample_of_array(array: NDArray[Any]) -> Sample:
         return Sample(array, lambda value: Tile(str(int(value))))
     if array.dtype.kind not in "biuU":
         raise BadInput(f"its {array.dtype} values cannot be tiles. Give whole numbers or strings.")
+    if array.dtype.kind == "U":
+        try:
+            array.astype(array.dtype.newbyteorder("<"), copy=False).tobytes().decode("utf-32-le")
+        except UnicodeDecodeError:
+            raise BadInput("its strings are not valid Unicode. Give each tile a name that can be printed.") from None
     return Sample(array.astype(np.uint8) if array.dtype == bool else array)
 
 
@@ -34,6 +39,7 @@ def read(path: Path, reading: Reading) -> Sample:
         array = np.lib.format.open_memmap(path, mode="r")
     except Exception as error:  # a damaged header fails in the parser of Python literals, in many ways
         raise BadInput(f"it is not a readable .npy file ({error}). Save it again with numpy.save.") from None
+    check_cell_count(array.size // 4, reading)  # a picture has up to four numbers for each cell
     return sample_of_array(np.array(array))
 
 

@@ -1,28 +1,31 @@
 """A folder of tile images or 3D models."""
 
+import re
 from pathlib import Path
 
 from .._errors import BadInput, within
 from .._model.limits import MAX_MAP_CELLS, MAX_TILES
-from .._model.solids import Solid, Voxels
+from .._model.solids import Solid
 from .._model.tileset import Declared, TileSet
-from .image import SUFFIXES, read_pixels
-from .meshes import read_mesh
+from .image import SUFFIXES, Pictures
+from .meshes import MeshReader
 from .vox import read_voxels
 
 SOLID_SUFFIXES = (".vox", ".glb")
 
 
 class SolidReader:
-    """Reads the models of one tile set. A tiny .vox can span millions of voxels, so they share a limit."""
+    """Reads the models of one tile set. A tiny file can span millions of voxels or vertices, so they share limits."""
 
     def __init__(self) -> None:
-        self.voxels = 0
+        self._voxels, self._meshes = 0, MeshReader()
 
     def __call__(self, path: Path) -> Solid:
-        solid = read_voxels(path) if path.suffix.lower() == ".vox" else read_mesh(path)
-        self.voxels += solid.colours.size if isinstance(solid, Voxels) else 0
-        if self.voxels > MAX_MAP_CELLS // 8:  # each may have eight variants
+        if path.suffix.lower() != ".vox":
+            return self._meshes(path)
+        solid = read_voxels(path)
+        self._voxels += solid.colours.size
+        if self._voxels > MAX_MAP_CELLS // 8:  # each may have eight variants
             raise BadInput(f"the tiles span over {MAX_MAP_CELLS // 8:,} voxels in all. Use fewer or smaller ones.")
         return solid
 
@@ -37,11 +40,13 @@ def read_tileset(folder: Path) -> TileSet:
     paths = models or [path for path in files if path.suffix.lower() in SUFFIXES]
     if not 0 < len(paths) <= MAX_TILES:
         raise BadInput(f"it holds {len(paths):,} images or models. Put one in it for each tile, up to {MAX_TILES:,}.")
-    tiles, read_solid = [], SolidReader()
+    tiles, read_solid, pictures = [], SolidReader(), Pictures()
     for path in paths:
-        with within(path.name):
-            if models:
+        if re.search("[\ud800-\udfff]", path.name):
+            raise BadInput(f"the name {path.name!a} is not UTF-8 text. Rename the file.")
+        if models:
+            with within(path.name):
                 tiles.append(Declared(path.stem, source=read_solid(path)))
-            else:
-                tiles.append(Declared(path.stem, art={0: read_pixels(path)}))
+        else:
+            tiles.append(Declared(path.stem, art={0: pictures.get(path)}))
     return TileSet(tiles, dimensions=3) if models else TileSet(tiles, symmetry=1)

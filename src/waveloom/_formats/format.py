@@ -50,6 +50,11 @@ class Format(NamedTuple):
     choices: tuple[str, ...] = ()  # which of `layers` and `level` it knows
 
 
+def check_cell_count(at_least: int, reading: Reading) -> None:
+    if at_least > reading.most_cells:
+        raise BadInput(f"it has more than the limit of {reading.most_cells:,} cells. Crop it.")
+
+
 def numbered_looks(tiles: Sequence[Tile], looks: Iterable[_Look]) -> dict[_Look, int]:
     """Each tile's number by how it looks in a file, where that is all there is to know it by."""
     numbers: dict[_Look, int] = {}

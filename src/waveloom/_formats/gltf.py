@@ -29,7 +29,7 @@ class _Document:
     def __init__(self) -> None:
         self.lists: dict[str, list[Any]] = defaultdict(list)
         self.binary = bytearray()
-        self.textures: dict[tuple[object, ...], int] = {}
+        self.textures: dict[int, int] = {}  # by identity, since equal textures are read as one array
 
     def add(self, kind: str, entry: dict[str, Any]) -> int:
         self.lists[kind].append(entry)
@@ -60,7 +60,7 @@ class _Document:
             "roughnessFactor": material.roughness,
         }
         if material.texture is not None:
-            if (key := (material.texture.shape, material.texture.tobytes())) not in self.textures:
+            if (key := id(material.texture)) not in self.textures:
                 picture = {"bufferView": self.view(png(Image.fromarray(material.texture))), "mimeType": "image/png"}
                 self.textures[key] = self.add("textures", {"source": self.add("images", picture)})
             surface["baseColorTexture"] = {"index": self.textures[key]}

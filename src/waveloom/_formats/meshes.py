@@ -4,6 +4,7 @@ import io
 import json
 import struct
 import warnings
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -11,37 +12,55 @@ from urllib.parse import unquote
 import numpy as np
 
 from .._errors import BadInput, extra, listing, within
+from .._model.limits import MAX_FILE_BYTES, MAX_PIXELS
 from .._model.solids import Material, Mesh, Part
+from .._model.tiles import Pixels
 from .files import checked
-from .image import read_pixels
+from .image import Pictures, read_picture
 
 SWAP = [0, 2, 1]
-_MOST_ITEMS = 1 << 22  # in all of a tile's accessors, and among its placed vertices
+_MOST_ITEMS = 1 << 22  # in all of a tile's accessors
+_MOST_PLACED = 1 << 24  # nodes that share a mesh multiply it
 _UNDERSTOOD = {"KHR_texture_transform", "KHR_materials_unlit", "KHR_mesh_quantization"}
 
 
-def read_mesh(path: Path) -> Mesh:
-    with extra("mesh", "reading a mesh"):
-        import trimesh
-    content = checked(path).read_bytes()
-    if content[:8] != b"glTF\2\0\0\0":
-        raise BadInput("it is not a binary glTF 2 file. Export it from your editor as .glb.")
-    try:
-        beside = _files_beside(path, json.loads(content[20 : 20 + struct.unpack_from("<I", content, 12)[0]]))
-        with warnings.catch_warnings(action="ignore"):
-            scene = trimesh.load(io.BytesIO(content), "glb", resolver=beside, force="scene", process=False)
-            placed = [(scene.geometry[name], way) for way, name in map(scene.graph.get, scene.graph.nodes_geometry)]
-            if sum(len(mesh.vertices) for mesh, _ in placed) > _MOST_ITEMS:
-                raise _too_detailed()
-            return Mesh(tuple(_part(mesh, way) for mesh, way in placed if len(getattr(mesh, "faces", ()))))
-    except BadInput:
-        raise
-    except Exception as error:  # trimesh has no error of its own
-        raise BadInput(f"it is damaged ({error!r:.80}). Export it again from your editor.") from None
+class MeshReader:
+    """Reads the meshes of one tile set, which share limits. Equal textures are decoded once."""
 
+    def __init__(self) -> None:
+        self._items, self._pictures, self._textures = 0, Pictures(), dict[bytes, Pixels]()
 
-def _too_detailed() -> BadInput:
-    return BadInput(f"it has over {_MOST_ITEMS:,} vertices and indices. Simplify the mesh.")
+    def __call__(self, path: Path) -> Mesh:
+        with extra("mesh", "reading a mesh"):
+            import trimesh
+        content = checked(path).read_bytes()
+        if content[:8] != b"glTF\2\0\0\0":
+            raise BadInput("it is not a binary glTF 2 file. Export it from your editor as .glb.")
+        try:
+            beside = _files_beside(path, json.loads(content[20 : 20 + struct.unpack_from("<I", content, 12)[0]]))
+            with warnings.catch_warnings(action="ignore"):
+                scene = trimesh.load(io.BytesIO(content), "glb", resolver=beside, force="scene", process=False)
+                placed = [(scene.geometry[name], way) for way, name in map(scene.graph.get, scene.graph.nodes_geometry)]
+                placed = [(mesh, way) for mesh, way in placed if len(getattr(mesh, "faces", ()))]
+                self._count(sum(len(mesh.vertices) + mesh.faces.size for mesh, _ in placed))
+                return Mesh(tuple(_part(mesh, way, self._texture) for mesh, way in placed))
+        except BadInput:
+            raise
+        except Exception as error:  # trimesh has no error of its own
+            raise BadInput(f"it is damaged ({error!r:.80}). Export it again from your editor.") from None
+
+    def _count(self, items: int) -> None:
+        self._items += items
+        if self._items > _MOST_PLACED:
+            raise BadInput(f"the tiles have over {_MOST_PLACED:,} vertices and indices in all. Simplify the meshes.")
+
+    def _texture(self, image: Any) -> Pixels:
+        """trimesh opens a texture of any kind and size without decoding it, so its file is still to hand."""
+        if (content := image.fp.getvalue()) not in self._textures:
+            with within("its texture"):
+                self._textures[content] = np.asarray(read_picture(io.BytesIO(content), MAX_PIXELS).convert("RGBA"))
+            self._pictures.count(image.height, image.width)
+        return self._textures[content]
 
 
 def _files_beside(path: Path, document: Any) -> dict[str, bytes]:
@@ -49,20 +68,20 @@ def _files_beside(path: Path, document: Any) -> dict[str, bytes]:
     if strange := sorted(set(document.get("extensionsRequired", ())) - _UNDERSTOOD):
         raise BadInput(f"it needs {listing(strange)}. Export it without compression or extensions.")
     if sum(abs(accessor["count"]) for accessor in document.get("accessors", ())) > _MOST_ITEMS:
-        raise _too_detailed()
-    files = {}
+        raise BadInput(f"it has over {_MOST_ITEMS:,} vertices and indices. Simplify the mesh.")
+    files, spare = dict[str, bytes](), MAX_FILE_BYTES
     for kind in "images", "buffers":
         for entry in document.get(kind, ()):
-            if not (uri := entry.get("uri", "data:")).startswith("data:"):
+            if not (uri := entry.get("uri", "data:")).startswith("data:") and uri not in files:
                 with within(uri):
-                    file = checked(path.parent / unquote(uri))
+                    files[uri] = checked(path.parent / unquote(uri), spare).read_bytes()
+                    spare -= len(files[uri])
                     if kind == "images":
-                        read_pixels(file)
-                    files[uri] = file.read_bytes()
+                        read_picture(io.BytesIO(files[uri]), MAX_PIXELS)
     return files
 
 
-def _part(mesh: Any, transform: Any) -> Part:
+def _part(mesh: Any, transform: Any, pixels_of: Callable[[Any], Pixels]) -> Part:
     linear, visual = transform[:3, :3], mesh.visual
     points = (np.asarray(mesh.vertices) @ linear.T + transform[:3, 3])[:, SWAP]
     triangles = np.array(mesh.faces, np.int64)[:, :: -1 if np.linalg.det(linear) < 0 else 1]
@@ -80,17 +99,20 @@ def _part(mesh: Any, transform: Any) -> Part:
     normals = (np.asarray(mesh.vertex_normals) @ np.linalg.pinv(linear))[:, SWAP]
     lengths = np.linalg.norm(normals, axis=1, keepdims=True)
     normals = np.where(np.isfinite(lengths) & (lengths > 0), normals / lengths, [0, 0, 1])
-    return Part(points, triangles, normals, colours, uv, _material(getattr(visual, "material", None), uv is not None))
+    material = getattr(visual, "material", None)
+    image = None if uv is None else getattr(material, "baseColorTexture", None)
+    return Part(
+        points, triangles, normals, colours, uv, _material(material, None if image is None else pixels_of(image))
+    )
 
 
-def _material(given: Any, mapped: bool) -> Material:
+def _material(given: Any, texture: Pixels | None) -> Material:
     if not hasattr(given, "baseColorFactor"):
         return Material()
-    texture = given.baseColorTexture if mapped else None
     metallic, roughness = (1.0 if share is None else share for share in (given.metallicFactor, given.roughnessFactor))
     return Material(
         Material().colour if given.baseColorFactor is None else tuple((given.baseColorFactor / 255).tolist()),
-        None if texture is None else np.asarray(texture.convert("RGBA")),
+        texture,
         float(metallic),
         float(roughness),
         given.alphaMode or "OPAQUE",

@@ -9,13 +9,13 @@ from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt
 
 from .._errors import BadInput, unknown, within
 from .._model.limits import MAX_DOCUMENT_BYTES
-from .._model.tiles import Pixels, TileMap
+from .._model.tiles import TileMap
 from .._model.tileset import SHAPES, Declared, Pair, TileSet, check_tile_count
 from .._validation import validated
 from .documents import read_xml
 from .files import admitted
 from .format import Format, Reading, warn
-from .image import read_pixels
+from .image import Pictures
 from .rows import rows_of
 
 
@@ -41,8 +41,9 @@ def read_tileset(path: Path, _: Reading) -> TileSet:
     has_art = any(admitted(_art_path(folder, _attribute(entry, "name"), 0, unique)).exists() for entry in entries)
     if not has_art:
         warn("%s: no tile images are in %s.", path, path.with_suffix(""))
+    pictures = Pictures()
     return TileSet(
-        tiles=[_declared(entry, folder if has_art else None, unique) for entry in entries],
+        tiles=[_declared(entry, folder if has_art else None, unique, pictures) for entry in entries],
         pairs=[
             Pair(_attribute(pair, "left"), _attribute(pair, "right")) for pair in root.findall("neighbors/neighbor")
         ],
@@ -53,13 +54,17 @@ def read_tileset(path: Path, _: Reading) -> TileSet:
     )
 
 
-def _declared(entry: Element, folder: Path | None, unique: bool) -> Declared:
+def _declared(entry: Element, folder: Path | None, unique: bool, pictures: Pictures) -> Declared:
     name, shape = _attribute(entry, "name"), entry.get("symmetry", "X")
     with within(f"tile {name!r}"):
         if shape not in SHAPES:
             raise unknown("symmetry", shape, SHAPES)
         variants = 8 // len(SHAPES[shape])
-        art = {} if folder is None else _art(folder, name, variants if unique else 1, unique)
+        art = {
+            way: pictures.get(_art_path(folder, name, way, unique))
+            for way in range(variants if unique else 1)
+            if folder
+        }
         return Declared(name, _weight(entry.get("weight", "1")) * variants, art=art, shape=shape)
 
 
@@ -75,14 +80,6 @@ def _weight(text: str) -> float:
 
 def _art_path(folder: Path, name: str, orientation: int, unique: bool) -> Path:
     return folder / (f"{name} {orientation}.png" if unique else f"{name}.png")
-
-
-def _art(folder: Path, name: str, count: int, unique: bool) -> dict[int, Pixels]:
-    art = {}
-    for orientation in range(count):
-        with within(path := _art_path(folder, name, orientation, unique)):
-            art[orientation] = read_pixels(path)
-    return art
 
 
 class ListedJob(BaseModel, defer_build=True):

@@ -8,16 +8,19 @@ import numpy as np
 from .._errors import BadInput
 from .._model.names import composed
 from .._model.tiles import Sample, Tile, TileGrid
+from .format import Reading, check_cell_count
 
 Row = tuple[int, Sequence[str]]  # with its line number
+MARKS_A_CELL = 3  # at most: itself, the end of its line, and a blank line after that
 
 
-def limited(rows: Iterable[Row], most_cells: int) -> Iterator[Row]:
+def limited(rows: Iterable[Row], reading: Reading) -> Iterator[Row]:
+    """Of several blank lines, only the first."""
     cells = 0
-    for row in rows:
-        if (cells := cells + len(row[1])) > most_cells:
-            raise BadInput(f"it has more than the limit of {most_cells:,} cells. Crop it.")
-        yield row
+    for filled, group in itertools.groupby(rows, key=lambda row: bool(row[1])):
+        for row in group if filled else itertools.islice(group, 1):
+            check_cell_count(cells := cells + len(row[1]), reading)
+            yield row
 
 
 def sample_of_rows(rows: Iterable[Row], advice: str) -> Sample:

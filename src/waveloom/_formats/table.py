@@ -9,24 +9,25 @@ from pathlib import Path
 from .._errors import BadInput
 from .._model.tiles import Sample, Tile, TileMap
 from .files import read_text
-from .format import Format, Reading, one_file
-from .rows import Row, limited, rows_of, sample_of_rows
+from .format import Format, Reading, check_cell_count, one_file
+from .rows import MARKS_A_CELL, Row, limited, rows_of, sample_of_rows
 
 # A spreadsheet would run such a name, unless it follows an apostrophe. Numbers and lone signs are harmless.
 _FORMULA = re.compile(r"'*(?![-+]\d+(\.\d+)?$)[-+=@].", re.DOTALL)
+_SNIFFED = 1 << 20  # characters
 
 
 def read(path: Path, reading: Reading) -> Sample:
     text = read_text(path, reading.most_bytes)
     declared = re.match(r"sep=(.)\n", text)
-    reader = csv.reader(
-        io.StringIO(text[declared.end() - 1 :] if declared else text),
-        delimiter=declared[1] if declared else _delimiter(text),
-        skipinitialspace=True,
-        strict=True,
-    )
+    delimiter = declared[1] if declared else _delimiter(text)
+    if delimiter in '" ':
+        raise BadInput(f"line 1: {delimiter!r} cannot separate fields. Use commas, semicolons or tabs.")
+    check_cell_count((text.count(delimiter) + text.count("\n")) // MARKS_A_CELL, reading)  # before a row is built
+    lines = io.StringIO(text[declared.end() - 1 :] if declared else text)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
-        numbered = limited(((reader.line_num, row) for row in reader), reading.most_cells)
+        numbered = limited(((reader.line_num, row) for row in reader), reading)
         rows = [(line, [_unescaped(field.strip(" \t")) for field in row]) for line, row in numbered]
     except csv.Error as error:
         raise BadInput(f"line {reader.line_num}: {error}. Check its quotation marks.") from None
@@ -45,7 +46,7 @@ def _unpadded(rows: Sequence[Row]) -> Sequence[Row]:
 
 
 def _delimiter(text: str) -> str:
-    first_line = re.sub(r'"[^"]*"', "", text.lstrip("\n")).partition("\n")[0]
+    first_line = re.sub(r'"[^"]*"', "", text.lstrip("\n")[:_SNIFFED]).partition("\n")[0]
     return max(",;\t", key=first_line.count)
 
 

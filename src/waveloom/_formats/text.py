@@ -2,17 +2,23 @@
 
 from pathlib import Path
 
+import regex
+
 from .._model.names import characters, glyphs
 from .._model.tiles import Sample, TileMap
 from .files import read_text
-from .format import Format, Reading, one_file
-from .rows import limited, rows_of, sample_of_rows
+from .format import Format, Reading, check_cell_count, one_file
+from .rows import MARKS_A_CELL, limited, rows_of, sample_of_rows
 
 
 def read(path: Path, reading: Reading) -> Sample:
-    rows = map(characters, read_text(path, reading.most_bytes).split("\n"))
+    text = read_text(path, reading.most_bytes)
+    if len(text) > (most := MARKS_A_CELL * (reading.most_cells + 1)):  # a list of them all might not fit in memory
+        marks = len(text) if text.isascii() else regex.subn(r"\X", "", text, count=most)[1]
+        check_cell_count(marks // MARKS_A_CELL, reading)
+    rows = map(characters, text.split("\n"))
     advice = "Make the rows equally long; a space is a tile too, also at the end of a row."
-    return sample_of_rows(limited(enumerate(rows, 1), reading.most_cells), advice)
+    return sample_of_rows(limited(enumerate(rows, 1), reading), advice)
 
 
 def write(tilemap: TileMap) -> bytes:

@@ -28,6 +28,7 @@ from .stamps import stamps
 _MESH_SIDE = 24  # voxels across a mesh's cell
 _AIR = ("", " ", ".", "0", "air", "empty")  # unless it has art
 _SAMPLES_AT_ONCE = 1 << 18
+_MOST_SAMPLES = 1 << 23  # of a mesh: some 600 for each voxel of its cell
 
 
 def plain_colours(tiles: Sequence[Tile]) -> Colours:
@@ -85,10 +86,11 @@ def _voxelised(mesh: Mesh, cell: Cell) -> Colours:
     """Samples each triangle more finely than a voxel. The highest sample in a voxel colours it, as it is seen most."""
     shape = _shape_of(cell)
     size, best = np.array(shape[::-1]), np.zeros(math.prod(shape), np.int64)
-    for part in mesh.parts:
-        corners = ((part.points - cell.corner) / cell.size * size)[part.triangles]
-        longest = np.linalg.norm(corners - np.roll(corners, 1, axis=1), axis=2).max(axis=1)
-        steps = np.ceil(2 * longest).clip(1, 8 * _MESH_SIDE).astype(np.int64)
+    triangles = [((part.points - cell.corner) / cell.size * size)[part.triangles] for part in mesh.parts]
+    wanted = [_steps(corners) for corners in triangles]
+    fineness = math.sqrt(_MOST_SAMPLES / max(_MOST_SAMPLES, sum((steps**2).sum() / 2 for steps in wanted)))
+    for part, corners, fine in zip(mesh.parts, triangles, wanted, strict=True):
+        steps = np.ceil(fine * fineness).astype(np.int64)
         for count in np.unique(steps):
             a, b = np.triu_indices(count)
             shares = (np.stack([a, b - a, count - 1 - b], axis=1) + 1 / 3) / count
@@ -99,6 +101,12 @@ def _voxelised(mesh: Mesh, cell: Cell) -> Colours:
                 ranks = ((points[:, 2] * 256).astype(np.int64) << 32 | colours) * (colours > 0)
                 np.maximum.at(best, np.ravel_multi_index(tuple(points.astype(np.int64).T[::-1]), shape), ranks)
     return best.astype(np.uint32).reshape(shape)
+
+
+def _steps(corners: Floats) -> Floats:
+    """Samples along each triangle's side."""
+    longest = np.linalg.norm(corners - np.roll(corners, 1, axis=1), axis=2).max(axis=1)
+    return np.asarray(np.ceil(2 * longest).clip(1, 8 * _MESH_SIDE))
 
 
 def _colours_at(part: Part, triangles: NDArray[np.int64], shares: Floats) -> Colours:

@@ -1,7 +1,7 @@
 """Pictures: each colour is a tile."""
 
 from ..format import Format, one_file
-from .pixels import SUFFIXES, read_pixels
+from .pixels import SUFFIXES, Pictures, read_picture, read_pixels
 from .reading import colour_tile, greys, read, recognise, sample_of_pixels, with_fewer_colours
 from .writing import Painter, animation, check_picture_size, is_isometric, picture_of, png, write
 
@@ -9,6 +9,7 @@ __all__ = [
     "FORMATS",
     "SUFFIXES",
     "Painter",
+    "Pictures",
     "animation",
     "check_picture_size",
     "colour_tile",
@@ -16,6 +17,7 @@ __all__ = [
     "is_isometric",
     "picture_of",
     "png",
+    "read_picture",
     "read_pixels",
     "recognise",
     "sample_of_pixels",

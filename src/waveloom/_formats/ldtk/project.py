@@ -13,7 +13,7 @@ from ..._validation import validated
 from ..documents import Json, read_json
 from ..files import checked
 from ..format import warn
-from ..image import read_pixels
+from ..image import Pictures
 from .schema import Layer, LayerDef, Level, Root, Tileset, World
 
 NEW_LEVEL = "Waveloom"
@@ -92,13 +92,13 @@ def open_project(path: Path, level_name: str | None, newest: bool) -> Project:
             warn("%s has several levels. Learning from %r; choose another with --level.", path.name, level.identifier)
     else:
         raise BadInput("no level has anything on an IntGrid or a tile layer. Draw a sample on one.")
-    definitions = {layer.uid: layer for layer in root.defs.layers}
+    definitions, pictures = {layer.uid: layer for layer in root.defs.layers}, Pictures()
     tilesets, sheets = {tileset.uid: tileset for tileset in root.defs.tilesets}, dict[int | None, Sheet]()
     for layer in level.layer_instances or ():
         with within(f"level {level.identifier!r}, layer {layer.name!r}"):
             _check(layer, definitions, tilesets)
             if layer.tileset is not None and layer.tileset not in sheets:
-                sheets[layer.tileset] = _sheet(tilesets[layer.tileset], path.parent)
+                sheets[layer.tileset] = _sheet(tilesets[layer.tileset], path.parent, pictures)
     return Project(path.absolute(), frozenset(files), document, root, number, level, definitions, sheets)
 
 
@@ -120,11 +120,11 @@ def _check(layer: Layer, definitions: dict[int, LayerDef], tilesets: dict[int, T
     raise BadInput(f"{cause}. {_AGAIN}")
 
 
-def _sheet(tileset: Tileset, folder: Path) -> Sheet:
+def _sheet(tileset: Tileset, folder: Path, pictures: Pictures) -> Sheet:
     if not tileset.rel_path:  # LDtk's built-in icons
         return Sheet(tileset, None)
     with within(path := folder / tileset.rel_path):
         if checked(path).suffix.lower() in (".ase", ".aseprite"):
             warn("%s is an Aseprite file, so its tiles are grey outside LDtk.", path.name)
             return Sheet(tileset, None)
-        return Sheet(tileset, Image.fromarray(read_pixels(path)))
+        return Sheet(tileset, Image.fromarray(pictures.get(path)))

@@ -18,6 +18,7 @@ from .schema import Header
 
 _Wide = NDArray[np.int64]
 _Places = NDArray[np.int64]
+_MOST_SPRITE_PIXELS = 4096 * 4096  # each takes some 100 bytes while it is blended
 _WIDEN = 257  # from 8 bits to 16
 
 
@@ -53,8 +54,12 @@ def paint(tilemap: TileMap, layout: Layout, stacks: Sequence[Pieces]) -> Image.I
 
 def art_of(pieces: Pieces, layout: Layout) -> Pixels:
     """One cell on its own, enlarged to hold what overhangs it."""
-    shown = [(piece, nest) for piece, nest in zip(pieces, layout.layers, strict=False) if piece]
-    sprites = [_sprite(piece, layout, nest) for piece, nest in shown if all(look.visible for look in nest)]
+    sprites, pixels = [], 0
+    for piece, nest in zip(pieces, layout.layers, strict=False):
+        if piece and all(look.visible for look in nest):
+            sprites.append(_sprite(piece, layout, nest))
+            if (pixels := pixels + math.prod(sprites[-1].pixels.shape[:2])) > MAX_PIXELS:
+                raise BadInput(f"its layers have over {MAX_PIXELS:,} pixels here. Choose some with --layers.")
     sizes = [(layout.header.tileheight, layout.header.tilewidth), *(sprite.pixels.shape[:2] for sprite in sprites)]
     height, width = np.max(sizes, axis=0).tolist()
     if layout.sheets:
@@ -105,8 +110,7 @@ def _sprite(piece: Piece, layout: Layout, nest: Nest) -> _Sprite:
         if saved.fillmode != "stretch":
             across = down = min(across, down)
         width, height = max(1, round(width * across)), max(1, round(height * down))
-        piece.sheet.pictures.count(height, width)
-        art = np.asarray(Image.fromarray(art).resize((width, height), Image.Resampling.NEAREST))
+        art = np.asarray(Image.fromarray(art).resize(_checked(width, height), Image.Resampling.NEAREST))
         x, y = x * across + (header.tilewidth - width) / 2, y * down - (header.tileheight - height) / 2
     if layout.hexagonal:
         art = art[:: -1 if piece.flags & V else 1, :: -1 if piece.flags & H else 1]
@@ -114,6 +118,7 @@ def _sprite(piece: Piece, layout: Layout, nest: Nest) -> _Sprite:
         x, y = x - (art.shape[1] - width) / 2, y + (art.shape[0] - height) / 2
     else:
         art = piece.way.of_array(art, y_axis=0)
+    _checked(art.shape[1], art.shape[0])
     pixels = _premultiplied(art.astype(np.int64), 8)
     for tint in (look.tintcolor.lstrip("#").rjust(8, "f") for look in nest if look.tintcolor):
         alpha, *colour = bytes.fromhex(tint)
@@ -124,14 +129,19 @@ def _sprite(piece: Piece, layout: Layout, nest: Nest) -> _Sprite:
     return _Sprite(pixels.astype(np.uint8), opacity, math.floor(x + 0.5), math.floor(y + 0.5) - len(art), solid)
 
 
+def _checked(width: int, height: int) -> tuple[int, int]:
+    if width * height > _MOST_SPRITE_PIXELS:
+        raise BadInput(f"a tile spans {width}x{height} pixels, and the limit is {_MOST_SPRITE_PIXELS:,}. Shrink it.")
+    return width, height
+
+
 def _rotated(art: Pixels, degrees: int) -> Pixels:
     """Clockwise about its centre."""
     if degrees % 180 == 0:
         return np.rot90(art, degrees // 90)
     height, width, _ = art.shape
     pad_y, pad_x = (math.ceil((math.hypot(height, width) - side) / 2) for side in (height, width))
-    if (height + 2 * pad_y) * (width + 2 * pad_x) > MAX_PIXELS:
-        raise BadInput(f"a tile of {width}x{height} pixels is too large to turn. Use smaller tiles.")
+    _checked(width + 2 * pad_x, height + 2 * pad_y)
     padded = Image.fromarray(np.pad(art, [(pad_y, pad_y), (pad_x, pad_x), (0, 0)]))
     return np.asarray(padded.rotate(-degrees, Image.Resampling.NEAREST))
 

@@ -16,15 +16,17 @@ from ..._model.tileset import TileSet
 from ..._validation import validated
 from ..documents import Json
 from ..format import Reading, warn
+from ..image import Pictures
 from .cells import Gids, read_cells
 from .layout import FLAG_SHIFT, HEX, Layout, Piece, Pieces
 from .schema import Layer, MapFile
-from .sheets import Pictures, Sheet, beside
+from .sheets import Sheet, beside
 from .stacks import tile_of, turned_pieces
 from .syntax import AGAIN, load
 from .terrain import tileset_of
 
 _Nest = tuple[Layer, ...]
+_MOST_LINKED_BYTES = 2 * MAX_DOCUMENT_BYTES
 
 
 def read(path: Path, reading: Reading) -> Sample | TileSet:
@@ -106,12 +108,16 @@ def _names(nest: _Nest) -> list[str]:
 def _sheets(saved: MapFile, node: Json, path: Path) -> dict[int, Sheet]:
     """By the number of their first tile, in order."""
     sheets: dict[int, Sheet] = {}
-    pictures, taken = Pictures(), dict[str, int]()
+    pictures, taken, linked = Pictures(), dict[str, int](), 0
     for use, inner in zip(saved.tilesets, node.get("tilesets", []), strict=True):
         file = beside(path, use.source) if use.source else path
         with within(file if use.source else f"tile set {inner.get('name', '')!r}"):
             document = load(file, MAX_DOCUMENT_BYTES) if use.source else inner
             sheet = sheets[use.firstgid] = Sheet(document, file, pictures, embedded=not use.source)
+        if (linked := linked + (file.stat().st_size if use.source else 0)) > _MOST_LINKED_BYTES:
+            raise BadInput(
+                f"its tile sets have over {_MOST_LINKED_BYTES:,} bytes in all. Remove those that are unused."
+            )
         taken[sheet.name] = taken.get(sheet.name, 0) + 1
         if taken[sheet.name] > 1:
             sheet.name += f"#{taken[sheet.name]}"

@@ -14,6 +14,7 @@ _Place = Annotated[int, Field(gt=-(1 << 31), lt=1 << 31)]
 _Offset = Annotated[float, Field(ge=-(1 << 20), le=1 << 20)]
 _Colour = Annotated[str, Field(pattern="^#?([0-9a-fA-F]{2}){3,4}$")]
 _File = Annotated[str, Field(pattern=r"^[^\x00]*$")]
+_FEW = Field(max_length=4096)
 
 
 def _corners(given: Any) -> Any:
@@ -163,7 +164,7 @@ class Layer(Look, Chunk):
     encoding: Literal["csv", "base64"] | None = None
     compression: Literal["", "zlib", "gzip", "zstd"] | None = None
     chunks: Many[Chunk] = []
-    layers: Many["Layer"] = []
+    layers: Annotated[Many["Layer"], _FEW] = []
 
 
 class Header(Described):
@@ -185,5 +186,5 @@ class MapFile(Header):
     width: NonNegativeInt
     height: NonNegativeInt
     infinite: bool = False
-    tilesets: Many[TileSetUse] = []
-    layers: Many[Layer] = []
+    tilesets: Annotated[Many[TileSetUse], _FEW] = []
+    layers: Annotated[Many[Layer], _FEW] = []

@@ -5,46 +5,21 @@ from pathlib import Path
 
 import numpy as np
 
-from ..._errors import BadInput, within
-from ..._model.limits import MAX_PIXELS
+from ..._errors import BadInput
 from ..._model.tiles import Pixels
 from ..._validation import validated
 from ..documents import Json
-from ..image import read_pixels
+from ..image import Pictures
 from .schema import TileEntry, TileSetFile
 from .syntax import AGAIN
 
 # The properties by which the tiles of our own atlas are known again.
 NAME, ORIENTATION = "waveloom-name", "waveloom-orientation"
-_MOST_PIXELS = 2 * MAX_PIXELS
 
 
 def beside(file: Path, source: str) -> Path:
     """As in Tiled, links in `source` are not followed: that would look at the disk before the guards do."""
     return Path(os.path.normpath(file.parent.resolve() / source.replace("\\", "/")))
-
-
-class Pictures:
-    """The pictures of one map. Each is read once, and together they stay within a limit."""
-
-    def __init__(self) -> None:
-        self._read: dict[tuple[Path, str | None], Pixels] = {}
-        self._pixels = 0
-
-    def get(self, path: Path, colour_key: str | None) -> Pixels:
-        if (path, colour_key) not in self._read:
-            with within(path):
-                pixels = read_pixels(path)
-            self.count(*pixels.shape[:2])
-            if colour_key:
-                pixels[(pixels == (*bytes.fromhex(colour_key[-6:]), 255)).all(axis=2)] = 0
-            self._read[path, colour_key] = pixels
-        return self._read[path, colour_key]
-
-    def count(self, height: int, width: int) -> None:
-        self._pixels += height * width
-        if self._pixels > _MOST_PIXELS:
-            raise BadInput(f"its tiles have over {_MOST_PIXELS:,} pixels in all. Use fewer or smaller tiles.")
 
 
 class Sheet:
