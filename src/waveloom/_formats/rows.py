@@ -1,14 +1,17 @@
 """Rows of names, as text and CSV files hold them. A blank line separates the layers of a 3D map."""
 
 import itertools
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 
 import numpy as np
 
 from .._errors import BadInput
+from .._model.limits import MAX_TILES
 from .._model.names import composed
 from .._model.tiles import Sample, Tile, TileGrid
-from .format import Reading, check_cell_count
+from .format import Reading, check_cell_count, warn
 
 Row = tuple[int, Sequence[str]]  # with its line number
 MARKS_A_CELL = 3  # at most: itself, the end of its line, and a blank line after that
@@ -23,7 +26,7 @@ def limited(rows: Iterable[Row], reading: Reading) -> Iterator[Row]:
             yield row
 
 
-def sample_of_rows(rows: Iterable[Row], advice: str) -> Sample:
+def sample_of_rows(rows: Iterable[Row], path: Path, advice: str) -> Sample:
     numbers: dict[str, int] = {}
     layers: list[list[TileGrid]] = []
     first_lines = []
@@ -47,7 +50,18 @@ def sample_of_rows(rows: Iterable[Row], advice: str) -> Sample:
                 f"{len(layers[0])} and {len(layer)} rows. Remove the line, or give all layers one height over 1."
             )
     known = list(map(composed, numbers))
+    _warn_of_twins(known[:MAX_TILES], path)
     return Sample(np.array(layers if len(layers) > 1 else layers[0]), lambda number: Tile(known[number]))
+
+
+def _warn_of_twins(names: Sequence[str], path: Path) -> None:
+    """Words that differ only in case, width or the kind of space are mostly slips. `a` and `A` are mostly meant."""
+    firsts: dict[str, str] = {}
+    for name in names:
+        plain = unicodedata.normalize("NFKC", name)
+        if (first := firsts.setdefault(plain.casefold() if len(plain) > 2 else plain, name)) != name:
+            warn("%s: %r and %r are different tiles. Spell them alike if they are one.", path, first, name)
+            return
 
 
 def rows_of(grid: TileGrid, names: Sequence[str]) -> Iterator[list[str]]:

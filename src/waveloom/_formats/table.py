@@ -9,11 +9,12 @@ from pathlib import Path
 from .._errors import BadInput
 from .._model.tiles import Sample, Tile, TileMap
 from .files import read_text
-from .format import Format, Reading, check_cell_count, one_file
+from .format import Format, Reading, check_cell_count, one_file, warn
 from .rows import MARKS_A_CELL, Row, limited, rows_of, sample_of_rows
 
 # A spreadsheet would run such a name, unless it follows an apostrophe. Numbers and lone signs are harmless.
 _FORMULA = re.compile(r"'*(?![-+]\d+(\.\d+)?$)[-+=@].", re.DOTALL)
+_PADDING = " \t\N{NO-BREAK SPACE}"
 _SNIFFED = 1 << 20  # characters
 
 
@@ -28,10 +29,30 @@ def read(path: Path, reading: Reading) -> Sample:
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
         numbered = limited(((reader.line_num, row) for row in reader), reading)
-        rows = [(line, [_unescaped(field.strip(" \t")) for field in row]) for line, row in numbered]
+        rows = [(line, [_unescaped(field.strip(_PADDING)) for field in row]) for line, row in numbered]
     except csv.Error as error:
         raise BadInput(f"line {reader.line_num}: {error}. Check its quotation marks.") from None
-    return sample_of_rows(_unpadded(rows), "Give each row the same number of fields.")
+    if any(len(row) > 1 for _, row in rows):  # or else a line of spaces is an empty tile
+        rows = [(line, [] if row == [""] else row) for line, row in rows]
+    used = _unpadded(rows)
+    if not reading.is_map:
+        _check_first_row([row for row in used if row[1]], path)
+    return sample_of_rows(used, path, "Give each row the same number of fields, with no title or notes around them.")
+
+
+def _check_first_row(rows: Sequence[Row], path: Path) -> None:
+    """A title or a header would be learnt as tiles."""
+    if len(rows) < 3 or len(rows[0][1]) < 3:
+        return
+    (line, first), body = rows[0], [row for _, row in rows[1:] if any(row)]
+    counts = [list(map(str, range(start, start + len(first)))) for start in (-1, 0, 1)]
+    is_title = first[0] and not any(first[1:]) and not any(first[0] in row for row in body)
+    is_header = not first[0] and any(first[1:] == count[1:] for count in counts)
+    if (is_title or is_header) and all(map(all, body)):
+        kind = "a title" if is_title else "column numbers"
+        raise BadInput(f"line {line} looks like {kind}. Keep only the tiles in the file, or fill in its empty fields.")
+    if first in counts[1:]:
+        warn("%s: line %d counts the columns, and is read as tiles. Remove it if it is a header.", path, line)
 
 
 def _unpadded(rows: Sequence[Row]) -> Sequence[Row]:
@@ -46,7 +67,7 @@ def _unpadded(rows: Sequence[Row]) -> Sequence[Row]:
 
 
 def _delimiter(text: str) -> str:
-    first_line = re.sub(r'"[^"]*"', "", text.lstrip("\n")[:_SNIFFED]).partition("\n")[0]
+    first_line = re.sub(r'\A[ \n]+|"[^"]*"', "", text[:_SNIFFED]).partition("\n")[0]
     return max(",;\t", key=first_line.count)
 
 
@@ -55,7 +76,7 @@ def _unescaped(field: str) -> str:
 
 
 def spell(tiles: Sequence[Tile]) -> list[str]:
-    return [str(tile).strip(" \t") for tile in tiles]
+    return [str(tile).strip(_PADDING) for tile in tiles]
 
 
 def write(tilemap: TileMap) -> bytes:

@@ -7,7 +7,7 @@ import regex
 from .._model.names import characters, glyphs
 from .._model.tiles import Sample, TileMap
 from .files import read_text
-from .format import Format, Reading, check_cell_count, one_file
+from .format import Format, Reading, check_cell_count, one_file, warn
 from .rows import MARKS_A_CELL, limited, rows_of, sample_of_rows
 
 
@@ -16,9 +16,16 @@ def read(path: Path, reading: Reading) -> Sample:
     if len(text) > (most := MARKS_A_CELL * (reading.most_cells + 1)):  # a list of them all might not fit in memory
         marks = len(text) if text.isascii() else regex.subn(r"\X", "", text, count=most)[1]
         check_cell_count(marks // MARKS_A_CELL, reading)
-    rows = map(characters, text.split("\n"))
+    lines = text.split("\n")
+    if (
+        not reading.is_map
+        and " " in text
+        and all(line.endswith(" ") and " " not in line.rstrip() for line in lines if line)
+    ):
+        warn("%s: every line ends in a space, which is read as a tile. Remove the spaces if they are not.", path)
+    rows = map(characters, lines)
     advice = "Make the rows equally long; a space is a tile too, also at the end of a row."
-    return sample_of_rows(limited(enumerate(rows, 1), reading), advice)
+    return sample_of_rows(limited(enumerate(rows, 1), reading), path, advice)
 
 
 def write(tilemap: TileMap) -> bytes:
