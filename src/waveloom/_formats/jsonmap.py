@@ -14,7 +14,7 @@ from .._model.tileset import TileSet
 from .._validation import validated
 from . import tiled
 from .documents import Many, read_json
-from .format import Format, Reading, one_file
+from .format import Format, Reading, check_cell_count, one_file
 
 VERSION = 1
 
@@ -38,6 +38,8 @@ def read(path: Path, reading: Reading) -> Sample | TileSet:
         return tiled.read_document(document, path, reading)
     if reading.layers:
         raise BadInput("this kind of source has no layers to choose. Leave layers out.")
+    if isinstance(grid := document.get("grid"), list):
+        check_cell_count(len(grid), reading)
     saved = validated(_SavedMap, document)
     if saved.version > VERSION:
         raise BadInput(f"it has format version {saved.version}, and this release reads {VERSION}. Upgrade Waveloom.")

@@ -67,7 +67,12 @@ def _files_beside(path: Path, document: Any) -> dict[str, bytes]:
     """Also refuses what trimesh would drop in silence, or allocate without a bound."""
     if strange := sorted(set(document.get("extensionsRequired", ())) - _UNDERSTOOD):
         raise BadInput(f"it needs {listing(strange)}. Export it without compression or extensions.")
-    if sum(abs(accessor["count"]) for accessor in document.get("accessors", ())) > _MOST_ITEMS:
+    counts = [abs(accessor["count"]) for accessor in document.get("accessors", ())]
+    primitives = [primitive for mesh in document.get("meshes", ()) for primitive in mesh["primitives"]]
+    used = (use for one in primitives for use in (*one["attributes"].values(), one.get("indices")) if use is not None)
+    viewed = sum(abs(view["byteLength"]) for view in document.get("bufferViews", ()))
+    # Each use of an accessor, and each view of a buffer, is a copy.
+    if sum(counts) > _MOST_ITEMS or sum(counts[use] for use in used) > _MOST_PLACED or viewed > MAX_FILE_BYTES:
         raise BadInput(f"it has over {_MOST_ITEMS:,} vertices and indices. Simplify the mesh.")
     files, spare = dict[str, bytes](), MAX_FILE_BYTES
     for kind in "images", "buffers":
