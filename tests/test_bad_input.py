@@ -35,6 +35,13 @@ BAD_FILES = [
     ("a.txt", "ab\n".encode("utf-16-le"), ["UTF-16", "UTF-8"]),
     ("a.csv", "a,b\nc\n", ["line 2", "same number of fields"]),
     ("a.csv", 'a,b\n"c,d\n', ["line 2", "quotation marks"]),
+    ("a.csv", "Cave,,\n,,\na,b,a\nb,a,b\n", ["line 1 looks like a title", "only the tiles"]),
+    ("a.csv", ",0,1\n0,a,b\n1,b,a\n", ["line 1 looks like column numbers"]),
+    ("a.csv", 'sep="\na"b\n', ["cannot separate fields", "commas"]),
+    ("a.npy", np.array([["\ud800"]]), ["not valid Unicode"]),
+    ("a.json", saved_map(tiles=[{"name": "\ud800"}]), ["not valid JSON", "line 1"]),
+    ("a.json", "[]", ["not an object"]),
+    ("a.xml", "<set>" * 99, ["nested over 64"]),
     ("a.png", "not a picture", ["not a picture", "Save it again"]),
     ("a.npy", "not an array", ["numpy.save"]),
     ("a.npy", np.array([[None]]), ["not a readable .npy"]),
@@ -157,6 +164,21 @@ def test_a_sample_with_too_many_cells(refused, write, suffix):
     cells = limits.MAX_SAMPLE_CELLS + 1
     content = {"txt": "a" * cells, "csv": "a," * cells}.get(suffix, np.zeros((1, cells), np.uint8))
     assert f"{limits.MAX_SAMPLE_CELLS:,}" in refused(f"generate {write(f'big.{suffix}', content)}")
+
+
+@pytest.mark.parametrize("suffix", ["txt", "csv"])
+def test_a_sample_of_endless_blank_lines(refused, write, suffix):
+    write(f"big.{suffix}", "\n" * 4 * limits.MAX_SAMPLE_CELLS)
+    assert f"{limits.MAX_SAMPLE_CELLS:,} cells" in refused(f"generate big.{suffix}")
+
+
+@pytest.mark.parametrize("source", ["set", "set.xml"])
+def test_the_pictures_of_a_tile_set_share_a_limit(refused, write, monkeypatch, source):
+    monkeypatch.setattr("waveloom._formats.image.pixels._MOST_PIXELS", 100)
+    for name in "ab":
+        write(f"set/{name}.png", np.zeros((8, 8), np.uint8))
+    write("set.xml", tile_set('name="a"/><tile name="b"'))
+    assert "over 100 pixels in all" in refused(f"generate {source}")
 
 
 @pytest.mark.parametrize(("levels", "limit"), [(256, limits.MAX_TILES), (4, limits.MAX_PATTERNS)])

@@ -108,11 +108,38 @@ def test_a_spreadsheet_would_not_run_a_name():
         ("a.csv", "sep=|\na|b\nc|d\n"),
         ("a.csv", "a,b,\nc,d\n"),
         ("a.csv", ",,,\n,a,b,\n,c,d,\n,,,\n"),
+        ("a.csv", " \na;b\N{NO-BREAK SPACE}\nc;d\n  \n"),
         ("a.tsv", "a\tb\nc\td\n"),
     ],
 )
 def test_text_and_tables_as_people_save_them(write, name, content):
     assert names_in(write(name, content)) == [["a", "b"], ["c", "d"]]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "words"),
+    [
+        ("a.csv", "grass,Grass\n", "'grass' and 'Grass' are different tiles"),
+        ("a.txt", "a b\N{NO-BREAK SPACE}\n", "' ' and '\\xa0' are different tiles"),
+        ("a.txt", "ab \ncd \n", "every line ends in a space"),
+        ("a.csv", "0,1,2\na,b,a\nb,a,b\n", "line 1 counts the columns"),
+        ("a.txt", "a A \nAaA \n", ""),
+        ("a.csv", "tree,,\nsoil,,\nsoil,soil,soil\n", ""),
+    ],
+)
+def test_only_likely_slips_get_a_warning(write, caplog, name, content, words):
+    assert len(names_in(write(name, content))) == content.count("\n")
+    assert [words in message for message in caplog.messages] == [True] * bool(words)
+
+
+@pytest.mark.parametrize("suffix", ["txt", "csv", "json", "npy", "png", "tmx", "tmj"])
+def test_names_with_markup_and_other_scripts_are_read_back(write, suffix):
+    names = np.array([['say "hi"', "<a & b>", "it's"], ["стена", "壁\\n", "two\nlines"]])
+    result = waveloom.generate(names, model="adjacent", size=(9, 6), seed=1)
+    result.save(f"map.{suffix}")
+    grid, others, _ = read_map(Path(f"map.{suffix}"), result.tiles, 1)
+    assert (grid.tolist(), others) == (result.grid.tolist(), ())
+    assert set(result.names.flat) == set(names.flat)
 
 
 def test_empty_fields_that_are_tiles_are_kept_at_the_edges_too(write):

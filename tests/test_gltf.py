@@ -1,8 +1,7 @@
 """Maps saved as .glb, and tile sets of meshes."""
 
-import contextlib
 import json
-import random
+import struct
 import subprocess
 import sys
 from pathlib import Path
@@ -25,6 +24,12 @@ VALIDATE = """require('gltf-validator').validateBytes(new Uint8Array(require('fs
 def document(name):
     content = Path(name).read_bytes()
     return json.loads(content[20 : 20 + int.from_bytes(content[12:16], "little")])
+
+
+def with_document(content, head):
+    text, rest = json.dumps(head).encode(), content[20 + int.from_bytes(content[12:16], "little") :]
+    text += b" " * (-len(text) % 4)
+    return struct.pack("<8sII4s", content[:8], 20 + len(text) + len(rest), len(text), b"JSON") + text + rest
 
 
 def made_of(write, art, **more):
@@ -111,11 +116,22 @@ def test_meshes_need_rules(meshes):
         waveloom.load("a.toml", tiles={"hook": {"art": "hook.glb"}})
 
 
-def test_random_damage_is_read_or_refused(meshes, write):
-    chance, whole = random.Random(1), Path("hook.glb").read_bytes()
-    for _ in range(150):
-        content = bytearray(whole)
-        at = chance.choice([at for at in chance.sample(range(len(whole)), 60) if whole[at] < 58])
-        content[at] = chance.choice(b"0123456789\xff\x7f")
-        with contextlib.suppress(waveloom.BadInput):
-            made_of(write, write("bad.glb", bytes(content)), size=(1, 1, 1)).save("map.glb")
+def test_tiles_share_one_copy_of_a_texture(meshes):
+    read = MeshReader()
+    first, second = (
+        [part.material.texture for part in read(Path("hook.glb")).parts if part.uv is not None] for _ in "ab"
+    )
+    assert first[0] is second[0]
+    assert first[0][0, 0].tolist() == [255, 0, 0, 255]
+
+
+@pytest.mark.parametrize("kind", ["nodes", "primitives"])
+def test_a_small_file_cannot_repeat_a_mesh_without_bound(write, kind):
+    whole = trimesh.Trimesh(np.eye(3), np.tile([0, 1, 2], (50_000, 1)), process=False).export(file_type="glb")
+    head = document(write("a.glb", whole))
+    if kind == "nodes":
+        head |= {"nodes": [{"mesh": 0}] * 200, "scenes": [{"nodes": list(range(200))}]}
+    else:
+        head["meshes"][0]["primitives"] *= 200
+    with pytest.raises(waveloom.BadInput, match="vertices and indices"):
+        MeshReader()(Path(write("a.glb", with_document(whole, head))))

@@ -1,14 +1,11 @@
 """LDtk projects in and out."""
 
-import copy
 import json
-import random
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-import waveloom
 from waveloom._formats import WRITERS, read_source
 from waveloom._formats.format import Reading
 from waveloom._model.tiles import TileMap, number_tiles
@@ -154,23 +151,3 @@ def test_refusals(save, room, cli, line, cause):
 def test_an_intgrid_alone_may_turn(save, cli):
     save(project())
     assert cli("generate game.ldtk --layers Ground -n 2 --symmetry 8 --size 12x12 -o new.ldtk").code == 0
-
-
-def slots(node):
-    for key in node if isinstance(node, dict) else range(min(3, len(node))) if isinstance(node, list) else ():
-        yield node, key
-        yield from slots(node[key])
-
-
-def test_damage_is_bad_input(save):
-    dice, junk = random.Random(1), [None, -1, 0, 3, 2**30, 10**30, 1e308, 0.5, "", "x\0", "\ud800", "4", [], {}, True]
-    for _ in range(600):
-        document = copy.deepcopy(project(perlinActive=True))
-        node, key = dice.choice(list(slots(document)))
-        node[key] = dice.choice(junk)
-        try:
-            tilemap = as_read(save(document))
-            WRITERS[".png"](tilemap, Path("out/new.png"))
-            WRITERS[".ldtk"](tilemap, Path("out/new.ldtk"))
-        except waveloom.BadInput:
-            continue

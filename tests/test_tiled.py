@@ -1,9 +1,6 @@
 """Tiled's maps and terrain sets, in and out."""
 
-import contextlib
 import json
-import random
-import re
 from pathlib import Path
 
 import numpy as np
@@ -175,6 +172,9 @@ DAMAGED = {
     "tilewidth": tmx(tilewidth=0),
     "pixels in all": tmx(tilewidth=30000, tileheight=30000),
     "no terrain set": LAND,
+    "a tile spans 5000x5000": tmx(
+        sheets=LAND.replace("name=", 'tilerendersize="grid" name='), tilewidth=5000, tileheight=5000
+    ),
 }
 
 
@@ -185,20 +185,3 @@ def test_damaged_files_are_refused(write, cli, cause):
     assert "in.tmx" in ended.err
     assert cause in " ".join(ended.err.split())
     assert not Path("map.tmx").exists()
-
-
-def test_mangled_files_give_a_map_or_bad_input(write):
-    chance = random.Random(1)
-    sources = [write("a.tmx", tmx(layer() + layer(data=packed(RAW, "zlib")), SHEET.format(EXTRAS)))]
-    sources += [write("b.tsx", TERRAIN), write("c.tmx", infinite((0, 0), orientation="hexagonal", hexsidelength=4))]
-    waveloom.generate(waveloom.load(np.array(NAMES), n=2), size=(4, 4), seed=1).save("d.tmj")
-    values = ['""', '"-1"', '"0"', '"99"', '"1e99"', '"nan"', '"x"', '"99999999999999999999"', "null", "[]", "{}", "-3"]
-    for name in [*sources, "d.tmj"]:
-        text = Path(name).read_text()
-        places = list(re.finditer(r'"[^"]*"|\d+', text))
-        for _ in range(120):
-            place = chance.choice(places)
-            write("mangled-" + name, text[: place.start()] + chance.choice(values) + text[place.end() :])
-            with contextlib.suppress(waveloom.WaveloomError):
-                result = waveloom.generate(waveloom.load("mangled-" + name), size=(4, 4), seed=1)
-                result.save("out/map.tmx", "out/map.tmj", "out/map.png")

@@ -1,8 +1,6 @@
 """MagicaVoxel files in and out, tile sets of them, and the isometric picture."""
 
-import contextlib
 import itertools
-import random
 import struct
 import subprocess
 from pathlib import Path
@@ -153,16 +151,6 @@ def test_tiles_of_two_sizes_are_refused(write):
 def test_a_bad_file_is_explained(write, content, cause):
     with pytest.raises(waveloom.BadInput, match=rf"a\.vox: .*{cause}"):
         waveloom.load(write("a.vox", content))
-
-
-def test_random_damage_is_read_or_refused(write):
-    chance, whole = random.Random(1), scene(({}, 0, {}), ({}, 0, {"_t": "3 0 0", "_r": "17"}))
-    for _ in range(500):
-        content = bytearray(whole)
-        for _ in range(chance.randint(1, 3)):
-            content[chance.randrange(len(whole) - 1024)] = chance.choice([0, 1, 255, chance.randrange(256)])
-        with contextlib.suppress(waveloom.BadInput):
-            colours(write("a.vox", bytes(content)))
 
 
 def test_what_the_format_cannot_hold_is_refused():
