@@ -135,3 +135,12 @@ def test_a_small_file_cannot_repeat_a_mesh_without_bound(write, kind):
         head["meshes"][0]["primitives"] *= 200
     with pytest.raises(waveloom.BadInput, match="vertices and indices"):
         MeshReader()(Path(write("a.glb", with_document(whole, head))))
+
+
+def test_the_texture_of_a_specular_material_is_kept(meshes, write):
+    head = document("hook.glb")
+    texture = head["materials"][0].pop("pbrMetallicRoughness")["baseColorTexture"]
+    glossy = {"diffuseTexture": texture, "specularFactor": [0, 0, 0]}
+    head["materials"][0]["extensions"] = {"KHR_materials_pbrSpecularGlossiness": glossy}
+    mesh = MeshReader()(Path(write("a.glb", with_document(Path("hook.glb").read_bytes(), head))))
+    assert [part.material.texture[0, 0, :3].argmax() for part in mesh.parts if part.uv is not None] == [0]

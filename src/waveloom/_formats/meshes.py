@@ -16,7 +16,7 @@ from .._model.limits import MAX_FILE_BYTES, MAX_PIXELS
 from .._model.solids import Material, Mesh, Part
 from .._model.tiles import Pixels
 from .files import checked
-from .image import Pictures, read_picture
+from .image import Pictures, png, read_picture
 
 SWAP = [0, 2, 1]
 _MOST_ITEMS = 1 << 22  # in all of a tile's accessors
@@ -55,8 +55,9 @@ class MeshReader:
             raise BadInput(f"the tiles have over {_MOST_PLACED:,} vertices and indices in all. Simplify the meshes.")
 
     def _texture(self, image: Any) -> Pixels:
-        """trimesh opens a texture of any kind and size without decoding it, so its file is still to hand."""
-        if (content := image.fp.getvalue()) not in self._textures:
+        """trimesh opens a texture of any kind and size without decoding it, unless it converts the material."""
+        content = image.fp.getvalue() if getattr(image, "fp", None) else png(image)
+        if content not in self._textures:
             with within("its texture"):
                 self._textures[content] = np.asarray(read_picture(io.BytesIO(content), MAX_PIXELS).convert("RGBA"))
             self._pictures.count(image.height, image.width)
