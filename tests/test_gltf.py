@@ -1,8 +1,7 @@
 """Maps saved as .glb, and tile sets of meshes."""
 
-import contextlib
 import json
-import random
+import struct
 import subprocess
 import sys
 from pathlib import Path
@@ -15,7 +14,7 @@ from programs import program, require
 from test_voxels import HOOK, colours, file, model
 
 import waveloom
-from waveloom._formats.meshes import read_mesh
+from waveloom._formats.meshes import MeshReader
 
 ANY = dict.fromkeys(["left", "right", "back", "front", "bottom", "top"], "any")
 VALIDATE = """require('gltf-validator').validateBytes(new Uint8Array(require('fs').readFileSync('map.glb')))
@@ -25,6 +24,12 @@ VALIDATE = """require('gltf-validator').validateBytes(new Uint8Array(require('fs
 def document(name):
     content = Path(name).read_bytes()
     return json.loads(content[20 : 20 + int.from_bytes(content[12:16], "little")])
+
+
+def with_document(content, head):
+    text, rest = json.dumps(head).encode(), content[20 + int.from_bytes(content[12:16], "little") :]
+    text += b" " * (-len(text) % 4)
+    return struct.pack("<8sII4s", content[:8], 20 + len(text) + len(rest), len(text), b"JSON") + text + rest
 
 
 def made_of(write, art, **more):
@@ -70,7 +75,7 @@ def test_the_khronos_validator_passes_our_file(request, kind):
 @pytest.mark.parametrize(("kind", "side"), [("voxels", 3), ("cubes", 1)])
 def test_the_faces_are_those_of_the_saved_voxels(request, kind, side):
     request.getfixturevalue(kind).save("map.glb", "map.vox")
-    volume, parts = colours("map.vox"), read_mesh(Path("map.glb")).parts
+    volume, parts = colours("map.vox"), MeshReader()(Path("map.glb")).parts
     for part in parts:
         corners = part.points[part.triangles] * side
         outwards = np.cross(corners[:, 2] - corners[:, 0], corners[:, 1] - corners[:, 0])
@@ -92,7 +97,7 @@ def test_meshes_are_shared_and_turned_as_their_pictures_are(meshes):
     saved, volume = document("map.glb"), colours("map.vox")
     assert (len(meshes.tiles), len(saved["meshes"]), len(saved["images"])) == (9, 2, 1)
     assert len(saved["nodes"]) == 1 + (meshes.names != "air").sum()
-    blocks = [part for part in read_mesh(Path("map.glb")).parts if part.uv is None]
+    blocks = [part for part in MeshReader()(Path("map.glb")).parts if part.uv is None]
     assert len(blocks) == len(saved["nodes"]) - 1
     for block in blocks:
         x, y, z = (np.add(block.points.mean(axis=0), [0, 0, 0.39]) * 12).astype(int)
@@ -102,8 +107,8 @@ def test_meshes_are_shared_and_turned_as_their_pictures_are(meshes):
 def test_only_meshes_need_the_extra(meshes, voxels, monkeypatch):
     monkeypatch.setitem(sys.modules, "trimesh", None)
     voxels.save("map.glb")
-    with pytest.raises(waveloom.BadInput, match=r'pip install "\.\[mesh\]"'):
-        read_mesh(Path("hook.glb"))
+    with pytest.raises(waveloom.BadInput, match=r"pip install 'waveloom\[mesh\]'"):
+        MeshReader()(Path("hook.glb"))
 
 
 def test_meshes_need_rules(meshes):
@@ -111,11 +116,31 @@ def test_meshes_need_rules(meshes):
         waveloom.load("a.toml", tiles={"hook": {"art": "hook.glb"}})
 
 
-def test_random_damage_is_read_or_refused(meshes, write):
-    chance, whole = random.Random(1), Path("hook.glb").read_bytes()
-    for _ in range(150):
-        content = bytearray(whole)
-        at = chance.choice([at for at in chance.sample(range(len(whole)), 60) if whole[at] < 58])
-        content[at] = chance.choice(b"0123456789\xff\x7f")
-        with contextlib.suppress(waveloom.BadInput):
-            made_of(write, write("bad.glb", bytes(content)), size=(1, 1, 1)).save("map.glb")
+def test_tiles_share_one_copy_of_a_texture(meshes):
+    read = MeshReader()
+    first, second = (
+        [part.material.texture for part in read(Path("hook.glb")).parts if part.uv is not None] for _ in "ab"
+    )
+    assert first[0] is second[0]
+    assert first[0][0, 0].tolist() == [255, 0, 0, 255]
+
+
+@pytest.mark.parametrize("kind", ["nodes", "primitives"])
+def test_a_small_file_cannot_repeat_a_mesh_without_bound(write, kind):
+    whole = trimesh.Trimesh(np.eye(3), np.tile([0, 1, 2], (50_000, 1)), process=False).export(file_type="glb")
+    head = document(write("a.glb", whole))
+    if kind == "nodes":
+        head |= {"nodes": [{"mesh": 0}] * 200, "scenes": [{"nodes": list(range(200))}]}
+    else:
+        head["meshes"][0]["primitives"] *= 200
+    with pytest.raises(waveloom.BadInput, match="vertices and indices"):
+        MeshReader()(Path(write("a.glb", with_document(whole, head))))
+
+
+def test_the_texture_of_a_specular_material_is_kept(meshes, write):
+    head = document("hook.glb")
+    texture = head["materials"][0].pop("pbrMetallicRoughness")["baseColorTexture"]
+    glossy = {"diffuseTexture": texture, "specularFactor": [0, 0, 0]}
+    head["materials"][0]["extensions"] = {"KHR_materials_pbrSpecularGlossiness": glossy}
+    mesh = MeshReader()(Path(write("a.glb", with_document(Path("hook.glb").read_bytes(), head))))
+    assert [part.material.texture[0, 0, :3].argmax() for part in mesh.parts if part.uv is not None] == [0]

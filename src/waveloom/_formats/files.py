@@ -1,6 +1,7 @@
 """Reading files within the size limit, and writing them whole or not at all."""
 
 import contextlib
+import os
 import shutil
 import uuid
 from collections.abc import Callable, Iterator, Mapping
@@ -8,7 +9,7 @@ from contextvars import ContextVar
 from pathlib import Path
 
 from .._errors import BadInput, within
-from .._model.limits import MAX_BYTES_A_CELL, MAX_FILE_BYTES
+from .._model.limits import MAX_FILE_BYTES
 
 _guards: ContextVar[tuple[Callable[[Path], object], ...]] = ContextVar("guards", default=())
 
@@ -50,9 +51,10 @@ def read_text(path: Path, most: int) -> str:
     return text
 
 
-def read_cells(path: Path, most_cells: int) -> str:
-    """The text of a sample or a map."""
-    return read_text(path, min(MAX_FILE_BYTES, most_cells * MAX_BYTES_A_CELL))
+def relative(file: Path, folder: Path) -> str:
+    """How a file in `folder` refers to `file`, which is absolute. Nothing is asked of the disk about `file`."""
+    start = folder.resolve()
+    return Path(os.path.relpath(file, start) if file.anchor == start.anchor else file).as_posix()
 
 
 def write_all(contents: Mapping[Path, bytes]) -> None:

@@ -16,10 +16,9 @@ from .._grid import Orientation
 from .._model.solids import Colours, Floats, Material, Mesh, Part, Voxels, cell_of, channels, has_solids, to_linear
 from .._model.tiles import Tile, TileMap
 from .._render.blocks import block_shape, plain_colours
-from .format import Format, one_file
+from .format import Format, check_has_depth, one_file
 from .image import png
 from .meshes import SWAP
-from .vox import check_has_depth
 
 _MOST_NODES = 1 << 20
 _MOST_FACES = 1 << 21  # in one mesh
@@ -30,7 +29,7 @@ class _Document:
     def __init__(self) -> None:
         self.lists: dict[str, list[Any]] = defaultdict(list)
         self.binary = bytearray()
-        self.textures: dict[tuple[object, ...], int] = {}
+        self.textures: dict[int, int] = {}  # by identity, since equal textures are read as one array
 
     def add(self, kind: str, entry: dict[str, Any]) -> int:
         self.lists[kind].append(entry)
@@ -61,7 +60,7 @@ class _Document:
             "roughnessFactor": material.roughness,
         }
         if material.texture is not None:
-            if (key := (material.texture.shape, material.texture.tobytes())) not in self.textures:
+            if (key := id(material.texture)) not in self.textures:
                 picture = {"bufferView": self.view(png(Image.fromarray(material.texture))), "mimeType": "image/png"}
                 self.textures[key] = self.add("textures", {"source": self.add("images", picture)})
             surface["baseColorTexture"] = {"index": self.textures[key]}

@@ -1,33 +1,29 @@
 """The XML tile sets and job lists of mxgmn's WaveFunctionCollapse."""
 
-import logging
 import math
 from pathlib import Path
 from typing import Any, Literal
-from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
 
 from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt
 
 from .._errors import BadInput, unknown, within
 from .._model.limits import MAX_DOCUMENT_BYTES
-from .._model.tiles import Pixels, TileMap
+from .._model.tiles import TileMap
 from .._model.tileset import SHAPES, Declared, Pair, TileSet, check_tile_count
 from .._validation import validated
-from .files import admitted, checked
-from .format import Format, Reading
-from .image import read_pixels
+from .documents import read_xml
+from .files import admitted
+from .format import Format, Reading, warn
+from .image import Pictures
 from .rows import rows_of
 
 
-def _parse(path: Path) -> ElementTree.Element:
-    content = checked(path, MAX_DOCUMENT_BYTES).read_bytes()
-    try:
-        return ElementTree.fromstring(content)
-    except (ElementTree.ParseError, LookupError, ValueError) as error:
-        raise BadInput(f"it is not valid XML ({error}). Mend it there, or save it again.") from None
+def _parse(path: Path) -> Element:
+    return read_xml(path, MAX_DOCUMENT_BYTES, "Mend it there, or save it again.")
 
 
-def _attribute(element: ElementTree.Element, name: str) -> str:
+def _attribute(element: Element, name: str) -> str:
     if name not in element.attrib:
         raise BadInput(f'a <{element.tag}> has no {name}. Add {name}="..." to it.')
     return element.attrib[name]
@@ -40,13 +36,14 @@ def read_tileset(path: Path, _: Reading) -> TileSet:
         advice = "Run a job list with `waveloom batch`." if root.tag == "samples" else "List the tiles there."
         raise BadInput(f"it has no <tile> inside <tiles>. {advice}")
     check_tile_count(len(entries))
-    folder = path.with_suffix("") if path.with_suffix("").is_dir() else path.parent
+    folder = path.with_suffix("") if admitted(path.with_suffix("")).is_dir() else path.parent
     unique = root.get("unique", "").lower() in ("true", "1")
     has_art = any(admitted(_art_path(folder, _attribute(entry, "name"), 0, unique)).exists() for entry in entries)
     if not has_art:
-        logging.getLogger("waveloom").warning("%s: no tile images are in %s.", path, path.with_suffix(""))
+        warn("%s: no tile images are in %s.", path, path.with_suffix(""))
+    pictures = Pictures()
     return TileSet(
-        tiles=[_declared(entry, folder if has_art else None, unique) for entry in entries],
+        tiles=[_declared(entry, folder if has_art else None, unique, pictures) for entry in entries],
         pairs=[
             Pair(_attribute(pair, "left"), _attribute(pair, "right")) for pair in root.findall("neighbors/neighbor")
         ],
@@ -57,13 +54,17 @@ def read_tileset(path: Path, _: Reading) -> TileSet:
     )
 
 
-def _declared(entry: ElementTree.Element, folder: Path | None, unique: bool) -> Declared:
+def _declared(entry: Element, folder: Path | None, unique: bool, pictures: Pictures) -> Declared:
     name, shape = _attribute(entry, "name"), entry.get("symmetry", "X")
     with within(f"tile {name!r}"):
         if shape not in SHAPES:
             raise unknown("symmetry", shape, SHAPES)
         variants = 8 // len(SHAPES[shape])
-        art = {} if folder is None else _art(folder, name, variants if unique else 1, unique)
+        art = {
+            way: pictures.get(_art_path(folder, name, way, unique))
+            for way in range(variants if unique else 1)
+            if folder
+        }
         return Declared(name, _weight(entry.get("weight", "1")) * variants, art=art, shape=shape)
 
 
@@ -79,14 +80,6 @@ def _weight(text: str) -> float:
 
 def _art_path(folder: Path, name: str, orientation: int, unique: bool) -> Path:
     return folder / (f"{name} {orientation}.png" if unique else f"{name}.png")
-
-
-def _art(folder: Path, name: str, count: int, unique: bool) -> dict[int, Pixels]:
-    art = {}
-    for orientation in range(count):
-        with within(path := _art_path(folder, name, orientation, unique)):
-            art[orientation] = read_pixels(path)
-    return art
 
 
 class ListedJob(BaseModel, defer_build=True):

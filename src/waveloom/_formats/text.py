@@ -2,17 +2,30 @@
 
 from pathlib import Path
 
+import regex
+
 from .._model.names import characters, glyphs
 from .._model.tiles import Sample, TileMap
-from .files import read_cells
-from .format import Format, Reading, one_file
-from .rows import limited, rows_of, sample_of_rows
+from .files import read_text
+from .format import Format, Reading, check_cell_count, one_file, warn
+from .rows import MARKS_A_CELL, limited, rows_of, sample_of_rows
 
 
 def read(path: Path, reading: Reading) -> Sample:
-    rows = map(characters, read_cells(path, reading.most_cells).split("\n"))
+    text = read_text(path, reading.most_bytes)
+    if len(text) > (most := MARKS_A_CELL * (reading.most_cells + 1)):  # a list of them all might not fit in memory
+        marks = len(text) if text.isascii() else regex.subn(r"\X", "", text, count=most)[1]
+        check_cell_count(marks // MARKS_A_CELL, reading)
+    lines = text.split("\n")
+    if (
+        not reading.is_map
+        and " " in text
+        and all(line.endswith(" ") and " " not in line.rstrip() for line in lines if line)
+    ):
+        warn("%s: every line ends in a space, which is read as a tile. Remove the spaces if they are not.", path)
+    rows = map(characters, lines)
     advice = "Make the rows equally long; a space is a tile too, also at the end of a row."
-    return sample_of_rows(limited(enumerate(rows, 1), reading.most_cells), advice)
+    return sample_of_rows(limited(enumerate(rows, 1), reading), path, advice)
 
 
 def write(tilemap: TileMap) -> bytes:

@@ -1,28 +1,25 @@
 """A project with all its levels, and the level that is learnt from."""
 
-import json
-import logging
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
 
 from ..._errors import BadInput, index_of, within
 from ..._validation import validated
-from ..files import checked, read_text
-from ..image import read_pixels
+from ..documents import Json, read_json
+from ..files import checked
+from ..format import warn
+from ..image import Pictures
 from .schema import Layer, LayerDef, Level, Root, Tileset, World
-
-Json = dict[str, Any]
 
 NEW_LEVEL = "Waveloom"
 _MOST_BYTES = 128 << 20  # in a project and its level files together
+_AGAIN = "Open the project in LDtk and save it again."
 _STAND_IN = (150, 150, 160)
-
-warn = logging.getLogger("waveloom").warning
 
 
 class Sheet(NamedTuple):
@@ -71,7 +68,7 @@ def worlds_of(document: Json) -> list[Json]:
 
 def open_project(path: Path, level_name: str | None, newest: bool) -> Project:
     """With no name, the level is the first with anything to learn or, if `newest`, the last that Waveloom added."""
-    document = _parsed(path, _MOST_BYTES)
+    document = read_json(path, _MOST_BYTES, _AGAIN)
     if str(document.get("jsonVersion")).startswith("0."):
         raise BadInput("it was saved before LDtk 1.0. Open it in a newer LDtk and save it again.")
     root, files, spare = validated(Root, document), {path.resolve()}, _MOST_BYTES - path.stat().st_size
@@ -80,7 +77,7 @@ def open_project(path: Path, level_name: str | None, newest: bool) -> Project:
         for index, level in enumerate(world.levels):
             if level.layer_instances is None and level.external_rel_path:
                 with within(file := path.parent / level.external_rel_path):
-                    raw["levels"][index] = _parsed(file, spare)
+                    raw["levels"][index] = read_json(file, spare, _AGAIN)
                     world.levels[index] = validated(Level, raw["levels"][index])
                     spare -= file.stat().st_size
                 files.add(file.resolve())
@@ -95,25 +92,14 @@ def open_project(path: Path, level_name: str | None, newest: bool) -> Project:
             warn("%s has several levels. Learning from %r; choose another with --level.", path.name, level.identifier)
     else:
         raise BadInput("no level has anything on an IntGrid or a tile layer. Draw a sample on one.")
-    definitions = {layer.uid: layer for layer in root.defs.layers}
+    definitions, pictures = {layer.uid: layer for layer in root.defs.layers}, Pictures()
     tilesets, sheets = {tileset.uid: tileset for tileset in root.defs.tilesets}, dict[int | None, Sheet]()
     for layer in level.layer_instances or ():
         with within(f"level {level.identifier!r}, layer {layer.name!r}"):
             _check(layer, definitions, tilesets)
             if layer.tileset is not None and layer.tileset not in sheets:
-                sheets[layer.tileset] = _sheet(tilesets[layer.tileset], path.parent)
+                sheets[layer.tileset] = _sheet(tilesets[layer.tileset], path.parent, pictures)
     return Project(path.absolute(), frozenset(files), document, root, number, level, definitions, sheets)
-
-
-def _parsed(path: Path, most: int) -> Json:
-    text = read_text(path, most)
-    try:
-        document = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise BadInput(f"it is not valid JSON ({error}). Save it again in LDtk.") from None
-    if not isinstance(document, dict):
-        raise BadInput("it is JSON, but not LDtk's. Give a project that LDtk saved.")
-    return document
 
 
 def _check(layer: Layer, definitions: dict[int, LayerDef], tilesets: dict[int, Tileset]) -> None:
@@ -131,14 +117,14 @@ def _check(layer: Layer, definitions: dict[int, LayerDef], tilesets: dict[int, T
         cause = "the pattern of one of its rules has the wrong length"
     else:
         return
-    raise BadInput(f"{cause}. Open the project in LDtk and save it again.")
+    raise BadInput(f"{cause}. {_AGAIN}")
 
 
-def _sheet(tileset: Tileset, folder: Path) -> Sheet:
+def _sheet(tileset: Tileset, folder: Path, pictures: Pictures) -> Sheet:
     if not tileset.rel_path:  # LDtk's built-in icons
         return Sheet(tileset, None)
     with within(path := folder / tileset.rel_path):
         if checked(path).suffix.lower() in (".ase", ".aseprite"):
             warn("%s is an Aseprite file, so its tiles are grey outside LDtk.", path.name)
             return Sheet(tileset, None)
-        return Sheet(tileset, Image.fromarray(read_pixels(path)))
+        return Sheet(tileset, Image.fromarray(pictures.get(path)))

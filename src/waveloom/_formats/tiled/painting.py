@@ -12,11 +12,13 @@ from ..._errors import BadInput
 from ..._grid import Stagger
 from ..._model.limits import MAX_PIXELS
 from ..._model.tiles import Pixels, TileMap
-from .layout import HEX, D, H, Layout, Nest, Piece, Pieces, V
+from ..._render.picture import drawable
+from .layout import H, Layout, Nest, Piece, Pieces, V
 from .schema import Header
 
 _Wide = NDArray[np.int64]
 _Places = NDArray[np.int64]
+_MOST_SPRITE_PIXELS = 4096 * 4096  # each takes some 100 bytes while it is blended
 _WIDEN = 257  # from 8 bits to 16
 
 
@@ -33,10 +35,7 @@ def paint(tilemap: TileMap, layout: Layout, stacks: Sequence[Pieces]) -> Image.I
     offsets = np.array([(0, 0), *map(_offset, layout.layers)])
     left, top = np.ceil(-offsets.min(axis=0)).astype(int).tolist()
     right, bottom = np.ceil(offsets.max(axis=0)).astype(int).tolist()
-    size = (left + width + right) * tilemap.scale, (top + height + bottom) * tilemap.scale
-    if not 0 < size[0] * size[1] <= MAX_PIXELS:
-        advice = "Use a smaller --size or --scale, or save the map as .tmx."
-        raise BadInput(f"the picture would be {size[0]}x{size[1]}, and the limit is {MAX_PIXELS:,} pixels. {advice}")
+    size = drawable((left + width + right) * tilemap.scale, (top + height + bottom) * tilemap.scale)
     canvas = np.zeros((top + height + bottom, left + width + right, 4), np.uint8)
     across, down = layout.header.renderorder.split("-") if layout.header.orientation == "orthogonal" else ("", "")
     order = np.lexsort((-xs if across == "left" else xs, -ys if down == "up" else ys))
@@ -55,8 +54,12 @@ def paint(tilemap: TileMap, layout: Layout, stacks: Sequence[Pieces]) -> Image.I
 
 def art_of(pieces: Pieces, layout: Layout) -> Pixels:
     """One cell on its own, enlarged to hold what overhangs it."""
-    shown = [(piece, nest) for piece, nest in zip(pieces, layout.layers, strict=False) if piece]
-    sprites = [_sprite(piece, layout, nest) for piece, nest in shown if all(look.visible for look in nest)]
+    sprites, pixels = [], 0
+    for piece, nest in zip(pieces, layout.layers, strict=False):
+        if piece and all(look.visible for look in nest):
+            sprites.append(_sprite(piece, layout, nest))
+            if (pixels := pixels + math.prod(sprites[-1].pixels.shape[:2])) > MAX_PIXELS:
+                raise BadInput(f"its layers have over {MAX_PIXELS:,} pixels here. Choose some with --layers.")
     sizes = [(layout.header.tileheight, layout.header.tilewidth), *(sprite.pixels.shape[:2] for sprite in sprites)]
     height, width = np.max(sizes, axis=0).tolist()
     if layout.sheets:
@@ -107,15 +110,15 @@ def _sprite(piece: Piece, layout: Layout, nest: Nest) -> _Sprite:
         if saved.fillmode != "stretch":
             across = down = min(across, down)
         width, height = max(1, round(width * across)), max(1, round(height * down))
-        piece.sheet.pictures.count(height, width)
-        art = np.asarray(Image.fromarray(art).resize((width, height), Image.Resampling.NEAREST))
+        art = np.asarray(Image.fromarray(art).resize(_checked(width, height), Image.Resampling.NEAREST))
         x, y = x * across + (header.tilewidth - width) / 2, y * down - (header.tileheight - height) / 2
     if layout.hexagonal:
         art = art[:: -1 if piece.flags & V else 1, :: -1 if piece.flags & H else 1]
-        art = _rotated(art, 60 * bool(piece.flags & D) + 120 * bool(piece.flags & HEX))
+        art = _rotated(art, piece.degrees)
         x, y = x - (art.shape[1] - width) / 2, y + (art.shape[0] - height) / 2
     else:
         art = piece.way.of_array(art, y_axis=0)
+    _checked(art.shape[1], art.shape[0])
     pixels = _premultiplied(art.astype(np.int64), 8)
     for tint in (look.tintcolor.lstrip("#").rjust(8, "f") for look in nest if look.tintcolor):
         alpha, *colour = bytes.fromhex(tint)
@@ -126,14 +129,19 @@ def _sprite(piece: Piece, layout: Layout, nest: Nest) -> _Sprite:
     return _Sprite(pixels.astype(np.uint8), opacity, math.floor(x + 0.5), math.floor(y + 0.5) - len(art), solid)
 
 
+def _checked(width: int, height: int) -> tuple[int, int]:
+    if width * height > _MOST_SPRITE_PIXELS:
+        raise BadInput(f"a tile spans {width}x{height} pixels, and the limit is {_MOST_SPRITE_PIXELS:,}. Shrink it.")
+    return width, height
+
+
 def _rotated(art: Pixels, degrees: int) -> Pixels:
     """Clockwise about its centre."""
     if degrees % 180 == 0:
         return np.rot90(art, degrees // 90)
     height, width, _ = art.shape
     pad_y, pad_x = (math.ceil((math.hypot(height, width) - side) / 2) for side in (height, width))
-    if (height + 2 * pad_y) * (width + 2 * pad_x) > MAX_PIXELS:
-        raise BadInput(f"a tile of {width}x{height} pixels is too large to turn. Use smaller tiles.")
+    _checked(width + 2 * pad_x, height + 2 * pad_y)
     padded = Image.fromarray(np.pad(art, [(pad_y, pad_y), (pad_x, pad_x), (0, 0)]))
     return np.asarray(padded.rotate(-degrees, Image.Resampling.NEAREST))
 
