@@ -2,9 +2,7 @@
 
 from pathlib import Path
 
-import regex
-
-from .._model.names import characters, glyphs
+from .._model.names import CHARACTER, characters, glyphs
 from .._model.tiles import Sample, TileMap
 from .files import read_text
 from .format import Format, Reading, check_cell_count, one_file, warn
@@ -14,7 +12,7 @@ from .rows import MARKS_A_CELL, limited, rows_of, sample_of_rows
 def read(path: Path, reading: Reading) -> Sample:
     text = read_text(path, reading.most_bytes)
     if len(text) > (most := MARKS_A_CELL * (reading.most_cells + 1)):  # a list of them all might not fit in memory
-        marks = len(text) if text.isascii() else regex.subn(r"\X", "", text, count=most)[1]
+        marks = len(text) if text.isascii() else CHARACTER.subn("", text, count=most)[1]
         check_cell_count(marks // MARKS_A_CELL, reading)
     lines = text.split("\n")
     if (

@@ -10,12 +10,13 @@ import regex
 from .._errors import listing
 from .tiles import BLANK, Tile
 
+CHARACTER = regex.compile(r"\p{RI}{2}\p{M}*|\X")  # \X alone counts a run of flags from its start at each one
 _FIRST_IDEOGRAPH = 0x4E00  # a run of single characters longer than the tile limit
 
 
 def characters(text: str) -> list[str]:
     """As a reader counts them: an emoji with its modifiers, or a letter with its accents, is one."""
-    return list(text) if text.isascii() else regex.findall(r"\X", text)
+    return list(text) if text.isascii() else CHARACTER.findall(text)
 
 
 def composed(name: str) -> str:

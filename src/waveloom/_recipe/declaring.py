@@ -11,9 +11,9 @@ from PIL import ImageColor
 from .._errors import BadInput, listing, unknown, within
 from .._formats.array import sample_of_array
 from .._formats.folder import SOLID_SUFFIXES, SolidReader
-from .._formats.image import read_pixels
+from .._formats.image import Pictures
 from .._grid import ORIENTATIONS, side_names
-from .._model.solids import Solid, Voxels
+from .._model.solids import Solid, Voxels, channels
 from .._model.tiles import Pixels
 from .._model.tileset import Declared, Pair, Socket, TileSet, check_tile_count
 from .._render.blocks import from_above, voxels_of
@@ -24,7 +24,7 @@ def _has_model(entry: TileEntry) -> bool:
     return isinstance(entry.art, Path) and entry.art.suffix.lower() in SOLID_SUFFIXES
 
 
-def art_of(entry: TileEntry) -> Pixels | None:
+def art_of(entry: TileEntry, pictures: Pictures) -> Pixels | None:
     if entry.art is None:
         return None if entry.color is None else np.array([[ImageColor.getcolor(entry.color, "RGBA")]], np.uint8)
     if entry.color is not None:
@@ -32,11 +32,10 @@ def art_of(entry: TileEntry) -> Pixels | None:
     if _has_model(entry):
         raise BadInput("only the tiles of a tile set can be 3D models. Give it a color.")
     if not isinstance(entry.art, np.ndarray):
-        with within(entry.art):
-            return read_pixels(entry.art)
+        return pictures.get(entry.art)
     if not (sample := sample_of_array(entry.art)).is_image:
         raise BadInput("its art is not a picture. Give uint8 pixels indexed [y, x, RGB or RGBA].")
-    return sample.labels.astype(">u4")[..., None].view(np.uint8)
+    return channels(sample.labels)
 
 
 def tileset_of(recipe: Learning, base: TileSet | None) -> TileSet:
@@ -49,7 +48,7 @@ def tileset_of(recipe: Learning, base: TileSet | None) -> TileSet:
     dimensions = base.dimensions if base else 3 if deep else 2
     base = base or TileSet([Declared(name) for name in recipe.tiles], dimensions=dimensions)
     check_tile_count(len(base.tiles))
-    tiles, read_solid = {}, SolidReader()
+    tiles, read_solid, pictures = {}, SolidReader(), Pictures()
     for tile in base.tiles:
         if tile.name in tiles:
             raise BadInput(f"two tiles are named {tile.name!r}. Rename one.")
@@ -62,7 +61,7 @@ def tileset_of(recipe: Learning, base: TileSet | None) -> TileSet:
                 with within(entry.art):
                     tiles[name] = _amended(replace(tiles[name], source=read_solid(entry.art)), entry, None, dimensions)
             else:
-                tiles[name] = _amended(tiles[name], entry, art_of(entry), dimensions)
+                tiles[name] = _amended(tiles[name], entry, art_of(entry, pictures), dimensions)
     pairs = [*base.pairs, *_pairs("neighbors", recipe.neighbors, dimensions)]
     exceptions = list(_pairs("exceptions", recipe.exceptions, dimensions))
     return replace(base, tiles=_with_plans(list(tiles.values())), pairs=pairs, exceptions=exceptions)

@@ -8,7 +8,7 @@ import numpy as np
 from .._errors import BadInput, unknown, within
 from .._formats import read_source
 from .._formats.format import Reading
-from .._formats.image import with_fewer_colours
+from .._formats.image import Pictures, with_fewer_colours
 from .._model.learn import learn
 from .._model.rules import Rules
 from .._model.tiles import Sample
@@ -58,7 +58,7 @@ def _learnt(recipe: Learning, samples: Sequence[Sample]) -> Rules:
         periodic_input=recipe.periodic_input,
         ground=recipe.ground,
     )
-    tiles = list(rules.tiles)
+    tiles, pictures = list(rules.tiles), Pictures()
     for name, entry in recipe.tiles.items():
         if not (numbers := [number for number, tile in enumerate(tiles) if tile.name == name]):
             raise unknown("tile", name, (tile.name for tile in tiles))
@@ -66,7 +66,7 @@ def _learnt(recipe: Learning, samples: Sequence[Sample]) -> Rules:
             _refuse(entry.model_fields_set, ["sockets", "shape", "turn", "mirror"], "a sample's tile")
             if entry.weight is not None:
                 raise BadInput("a sample's tile has the weight that the sample gives it. Scale that in preferences.")
-            if (art := art_of(entry)) is not None:
+            if (art := art_of(entry, pictures)) is not None:
                 for number in numbers:
                     tiles[number] = replace(tiles[number], art=np.ascontiguousarray(art))
     return replace(rules, tiles=tuple(tiles))

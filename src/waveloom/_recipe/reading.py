@@ -11,7 +11,7 @@ import numpy as np
 from pydantic import BaseModel
 
 from .._errors import BadInput, unknown, within
-from .._formats.files import read_text
+from .._formats.files import read_text, relative
 from .._model.limits import MAX_DOCUMENT_BYTES
 from .._validation import validated
 from .examples import examples
@@ -62,8 +62,7 @@ def document_of(value: object, folder: Path) -> Any:
         case tuple():
             return [document_of(item, folder) for item in value]
         case Path():
-            path, folder = value.resolve(), folder.resolve()
-            return Path(os.path.relpath(path, folder) if path.anchor == folder.anchor else path).as_posix()
+            return relative(value.resolve(), folder)
         case np.ndarray():
             return "an array"
     return value
