@@ -18,9 +18,13 @@ func report(path: String) -> void:
 		var art := source.texture.get_image().get_region(region)
 		art.convert(Image.FORMAT_RGBA8)
 		var flags := layer.get_cell_alternative_tile(cell)
+		var centre := layer.map_to_local(cell) - Vector2(layer.get_cell_tile_data(cell).texture_origin)
+		var corner := centre - Vector2(region.size) / 2
 		cells.append({
 			"at": [cell.x, cell.y],
 			"name": Marshalls.raw_to_base64(layer.get_cell_tile_data(cell).get_custom_data("name").to_utf8_buffer()),
+			"tags": Array(layer.get_cell_tile_data(cell).get_custom_data("tags")),
+			"corner": [corner.x, corner.y],
 			"art": Array(art.get_data()),
 			"transposed": flags & TileSetAtlasSource.TRANSFORM_TRANSPOSE != 0,
 			"flip_h": flags & TileSetAtlasSource.TRANSFORM_FLIP_H != 0,

@@ -147,6 +147,19 @@ def test_a_bad_job_list_names_the_job_and_the_attribute(batch):
     assert "jobs.xml: job 2: N: 'x'" in ended.err
 
 
+def test_a_pack_is_padded_and_checked_at_once(cli, write):
+    assert cli("generate maze --seed 9 --count 2 -o m{seed:03}.txt").code == 0
+    assert cli("check maze m009.txt m010.txt").out.count("obeys") == 2
+    write("m009.txt", Path("m009.txt").read_text().replace(".", "#", 1))
+    ended = cli("check maze m009.txt m010.txt --json")
+    assert (ended.code, {record["map"] for record in ended.records}) == (1, {"m009.txt"})
+
+
+def test_a_missing_extra_names_its_packages(room, cli, monkeypatch):
+    monkeypatch.setitem(sys.modules, "zarr", None)
+    assert 'pip install "zarr>=' in cli("world room.txt --region=0,0,8,8 -o w.zarr").err
+
+
 def test_importing_and_help_load_no_numba():
     ended = subprocess.run([sys.executable, "-X", "importtime", *COMMAND[1:], "--help"], capture_output=True)
     assert (ended.returncode, b"generate" in ended.stdout) == (0, True)

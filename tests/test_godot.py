@@ -10,16 +10,24 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
+from tiled_files import noise, tmx
 
 import waveloom
 from waveloom._formats import godot
 from waveloom._formats.files import write_all
+from waveloom._formats.image import picture_of
 from waveloom._grid import Grid, Orientation, Stagger
 from waveloom._model.tiles import BLANK, Tile, TileMap
 
 ART = np.random.default_rng(1).integers(0, 256, (4, 4, 4, 4), np.uint8) | np.uint8([0, 0, 0, 255])
 TURNED = [Tile('a "b" <草🌲>\\\n', k, art=Orientation.numbered(k).of_array(ART[0], y_axis=0)) for k in range(8)]
-OTHERS = [Tile("lit", 0, art=ART[1]), Tile("lit", 1, art=ART[2]), Tile("only turned", 3, art=ART[3]), BLANK]
+OTHERS = [
+    Tile("lit", 0, frozenset(["b", '"a']), art=ART[1]),
+    Tile("lit", 1, art=ART[2]),
+    Tile("only turned", 3, art=ART[3]),
+    BLANK,
+]
 SQUARE = TileMap((*TURNED, *OTHERS), np.arange(12, dtype=np.int32).reshape(3, 4), 1)
 STAGGERS = [Stagger(*flags) for flags in itertools.product([False, True], repeat=3)]
 
@@ -52,6 +60,11 @@ def loaded(tmp_path_factory):
     (folder / "project.godot").write_text("config_version=5\n")
     shutil.copy(Path(__file__).with_name("godot_check.gd"), folder)
     maps = {"square é": SQUARE} | {str(k): SQUARE._replace(stagger=stagger) for k, stagger in enumerate(STAGGERS)}
+    (folder / "in").mkdir()
+    Image.fromarray(noise(16, 16)).save(folder / "in/land.png")
+    for kind in "isometric", "orthogonal":  # whose art is twice as high as a cell
+        (folder / "in/a.tmx").write_text(tmx(orientation=kind, tileheight=4))
+        maps[kind] = waveloom.generate(folder / "in/a.tmx", n=2, size=(5, 3), seed=1, scale=2)._tilemap()
     for name, tilemap in maps.items():
         write_all(godot.write(tilemap, folder / "maps" / f"{name}.tscn"))
     for words in ["--import"], ["--script", "godot_check.gd"]:
@@ -59,7 +72,7 @@ def loaded(tmp_path_factory):
         done = subprocess.run(command, capture_output=True, text=True, timeout=120, env=os.environ | {"HOME": home})
         assert done.returncode == 0, done.stderr
     assert "ERROR" not in done.stderr  # after which it still exits 0
-    return {name: json.loads((folder / "maps" / f"{name}.tscn.json").read_text()) for name in maps}
+    return {name: json.loads((folder / "maps" / f"{name}.tscn.json").read_text()) for name in maps} | {"maps": maps}
 
 
 def test_godot_finds_the_cells_names_and_flips(loaded):
@@ -72,6 +85,19 @@ def test_godot_finds_the_cells_names_and_flips(loaded):
             art[:: -1 if cell["flip_v"] else 1, :: -1 if cell["flip_h"] else 1], SQUARE.tiles[number].art
         )
         assert base64.b64decode(cell["name"]).decode() == SQUARE.tiles[number].name
+    assert cells[8]["tags"] == ['"a', "b"]
+
+
+@pytest.mark.parametrize("kind", ["isometric", "orthogonal"])
+def test_godot_places_overhanging_art_as_tiled_does(loaded, kind):
+    ours = np.array(picture_of(loaded["maps"][kind]))
+    cells = sorted(loaded[kind], key=lambda cell: cell["corner"][::-1])
+    left, top = np.min([cell["corner"] for cell in cells], axis=0) + np.array([0, 8])
+    theirs = Image.new("RGBA", ours.shape[1::-1])
+    for cell in cells:
+        art = Image.fromarray(np.uint8(cell["art"]).reshape(16, 16, 4))
+        theirs.paste(art, (int(cell["corner"][0] - left), int(cell["corner"][1] - top)))
+    assert np.array_equal(theirs, ours)
 
 
 @pytest.mark.parametrize("number", range(8))

@@ -57,6 +57,18 @@ def test_noise_and_copies_name_a_setting_that_did_better(cli):
     assert "did better" in advice(cli, f"{sample} -n 6")["copies"]["message"]
 
 
+def test_nearly_empty_results(write, cli):
+    write("dot.txt", "".join("." * 12 + "\n" for _ in range(11)) + ".#" + "." * 10 + "\n")
+    assert "empty" in advice(cli, "dot.txt -n 2")
+    assert "empty" not in advice(cli, "dot.txt -n 2 --rarity 1")
+
+
+def test_edges_that_do_not_match_are_pointed_out(room, write, cli):
+    write("shore.txt", "~~..##\n" * 4)
+    assert "opposite edges" in cli("inspect shore.txt -n 2").err
+    assert [cli(f"inspect {words} -n 2").err for words in ("shore.txt --periodic-input", "room.txt")] == ["", ""]
+
+
 def test_trials_that_fail(write, cli):
     found = advice(cli, f"{write('once.npy', np.arange(36).reshape(6, 6))} -n 2 --no-periodic-input")
     assert found["contradictions"]["message"].startswith("8 of 8")

@@ -96,13 +96,15 @@ def test_a_tiled_map_comes_with_its_tile_set(client, write):
     project = client.post("/studio/open", json={"files": given}).json()
     archive = zipfile.ZipFile(io.BytesIO(client.post("/api/generate", json=project | {"format": "tmx"}).content))
     archive.extractall("out")
-    assert waveloom.check("out/in.tmx", "out/map.tmx") == []
+    assert waveloom.check("out/maps/in.tmx", "out/map.tmx") == []
 
 
 @pytest.mark.parametrize(
     ("route", "body", "code", "cause"),
     [
         ("generate", {"recipe": {"sede": 1}}, 400, "Did you mean 'seed'"),
+        ("generate", {"recipe": {"source": "vilage"}}, 400, "Did you mean 'village'"),
+        ("generate", {"recipe": {"count": 3}}, 400, "one request for each seed"),
         ("generate", {"recipe": []}, 400, "table of keys"),
         ("generate", {"recipy": {}}, 400, "Did you mean 'recipe'"),
         ("generate", {"format": "../x.png"}, 400, "cannot be written"),

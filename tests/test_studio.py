@@ -11,6 +11,7 @@ from conftest import ROOM
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 from programs import program
+from tiled_files import layer, noise, tmx
 
 GRASS, SAND, WATER = "#6fae58", "#e6d29a", "#3f7fc1"
 expect.set_options(timeout=120_000)
@@ -193,10 +194,26 @@ def test_names_stay_text_and_a_failure_shows_its_neighbourhood(ui, write):
 def test_a_bad_file_or_setting_gives_a_message(ui):
     ui.page.set_input_files("#files", [{"name": "a.png", "mimeType": "image/png", "buffer": b"junk"}])
     expect(ui.page.locator("#problem")).to_contain_text("a.png: it is damaged")
+    expect(ui.page.locator("#view")).to_have_class("stale")
+    ui.press("Undo")
     ui.enter("Window (n)", 99)
     expect(ui.page.locator("#problem")).to_contain_text("n: 99")
     ui.press("Undo")
     expect(ui.page.locator("#problem")).to_be_hidden()
+
+
+def test_a_folder_offers_its_files_settings_mend_them_and_warnings_show(ui, write):
+    write("set/a.tmx", tmx(layer() + '<objectgroup name="Spawns"><object id="1"/></objectgroup>'))
+    write("set/b.tmx", tmx(layer([[1]]), width=1, height=1))
+    write("set/land.png", noise(16, 16))
+    ui.page.set_input_files("#folder", "set")
+    expect(ui.page.locator("#warnings")).to_contain_text("set/a.tmx: object and image layers are not carried over")
+    ui.page.get_by_role("combobox", name="Source").select_option("set/b.tmx")
+    expect(ui.status).to_contain_text("· 1 patterns")
+    ui.page.set_input_files("#files", write("photo.png", noise(70, 70)))
+    expect(ui.page.locator("#problem")).to_contain_text("--colors")
+    ui.enter("Colours", 2)
+    expect(ui.status).to_contain_text("512 patterns")
 
 
 def test_seeds_worlds_and_slices(ui):

@@ -31,10 +31,12 @@ def extra(name: str, feature: str) -> Iterator[None]:
     """Around the import of an optional package."""
     try:
         yield
-    except ImportError as error:
-        raise BadInput(
-            f"{feature} needs the package {error.name}. Install it with: pip install 'waveloom[{name}]'"
-        ) from None
+    except ImportError:
+        from importlib.metadata import requires
+
+        needs = (line.partition(";") for line in requires("waveloom") or ())
+        packages = " ".join(f'"{package.strip()}"' for package, _, marker in needs if name in marker)
+        raise BadInput(f"{feature} needs the {name} extra. Install it with: pip install {packages}") from None
 
 
 def listing(items: Sequence[object], most: int = 6, last: str = "and") -> str:

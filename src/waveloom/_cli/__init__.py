@@ -68,9 +68,9 @@ def check(
     **keys: Any,
 ) -> None:
     """Judge a map against a model, and list each violation with its position."""
-    from .check import check_map
+    from .check import check_maps
 
-    raise typer.Exit(check_map(source, keys, map, json))
+    raise typer.Exit(check_maps(source, keys, map, json))
 
 
 @app.command()

@@ -6,14 +6,21 @@ from pathlib import Path
 from typing import Any
 
 from .._api.check import check
+from .._api.model import load
+from .._recipe.reading import recipe_path
 from .exits import SUCCESS, VIOLATIONS
 
 
-def check_map(sources: Sequence[str], keys: Mapping[str, Any], path: Path, as_json: bool) -> int:
-    violations = check(sources, path, **keys)
-    for violation in violations:
-        print(json.dumps(vars(violation)) if as_json else violation)
-    if not as_json:
-        count = len(violations)
-        print(f"{path} has {count:,} violation{'s' * (count > 1)}." if count else f"{path} obeys the rules.")
-    return VIOLATIONS if violations else SUCCESS
+def check_maps(sources: Sequence[str], keys: Mapping[str, Any], last: Path, as_json: bool) -> int:
+    """A recipe is never one of several sources, so all that follows one is a map."""
+    count = 1 if len(sources) > 1 and recipe_path(sources[0]) else len(sources)
+    model, code = load(sources[:count], **keys), SUCCESS
+    for path in (*sources[count:], last):
+        violations = check(model, path)
+        for violation in violations:
+            print(json.dumps({"map": str(path), **vars(violation)}) if as_json else violation)
+        if not as_json:
+            faults = f"has {len(violations):,} violation{'s' * (len(violations) > 1)}"
+            print(f"{path} {faults if violations else 'obeys the rules'}.")
+        code = VIOLATIONS if violations else code
+    return code

@@ -1,6 +1,7 @@
 """`waveloom generate`"""
 
 import functools
+import re
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -18,6 +19,7 @@ from .._model.names import legend
 from .tasks import Outcome, Report, run_tasks
 
 _MOST_LISTED = 40
+_SEED = re.compile(r"\{seed(:0\d)?\}")
 
 
 def generate_maps(
@@ -32,7 +34,7 @@ def generate_maps(
     job, count = Job(model), model._recipe.count
     names = [*outs, explain] if explain else outs
     for name in names:
-        if count > 1 and "{seed}" not in name:
+        if count > 1 and not _SEED.search(name):
             raise BadInput(f"{name}: {count} maps would get this one name. Put {{seed}} in it.")
     if explain and Path(explain).suffix.lower() != ".png":
         raise BadInput(f"{explain}: an explanation is a picture. Give a .png.")
@@ -44,7 +46,7 @@ def generate_maps(
 
 
 def _named(pattern: str, seed: int) -> Path:
-    return Path(pattern.replace("{seed}", str(seed)))
+    return Path(_SEED.sub(lambda field: field[0].format(seed=seed), pattern))
 
 
 def _make(model: Model, seed: int, outs: Sequence[str], explain: str | None, report: Report) -> Outcome:
@@ -59,6 +61,8 @@ def _make(model: Model, seed: int, outs: Sequence[str], explain: str | None, rep
     wrote = f"Wrote {listing(paths)}" if paths else "Solved"
     message = f"{wrote} (seed {seed}, {model.patterns:,} patterns, {result.seconds * 1000:,.0f} ms)."
     message += text_legend(result, paths)
+    if len(model.tiles) > 1 and result.grid.size > 1 and not np.ptp(result.grid):
+        message += f"\nAll of it is {str(result.tiles[result.grid.flat[0]])!r}. Try --rarity, or place another tile."
     outcome = Outcome.of("solved", model.patterns, seed, result.seconds, message, files=list(map(str, paths)))
     if model._recipe.repair:
         changes = result.changes

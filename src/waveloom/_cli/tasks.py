@@ -63,7 +63,7 @@ class _Progress(contextlib.ExitStack):
             return
         percent = min(99, int(100 * (self.finished + sum(list(self.shares.values()))) / self.total))
         if not sys.stderr.isatty():
-            print(f"{percent}% decided", file=sys.stderr)
+            print(f"{percent}% done", file=sys.stderr)
             self.due = time.monotonic() + _LOG_SECONDS
             return
         if self.bar is None:

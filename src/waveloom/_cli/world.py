@@ -10,7 +10,7 @@ from .._api.failures import NoMap
 from .._api.model import load
 from .._api.result import Result, check_outputs
 from .._api.world import World
-from .._errors import BadInput, listing
+from .._errors import BadInput, extra, listing
 from .._model.limits import MAX_MAP_CELLS
 from .._validation import numbers
 from .._world.store import SUFFIX, Store
@@ -36,6 +36,9 @@ def _make(
     if region is None:
         raise BadInput("a world has no end. Say which part to make, as in --region=0,0,256,256.")
     stores, files = [path for path in paths if _is_store(path)], [path for path in paths if not _is_store(path)]
+    if stores:  # before any work
+        with extra("zarr", "a world store"):
+            import zarr  # noqa: F401
     workers, scheduler = keys.pop("workers", None), keys.pop("scheduler", None)
     model = load(sources, **keys)
     begun = [Store(path).label.seed for path in stores if path.exists() and model._recipe.seed is None]
@@ -52,8 +55,8 @@ def _make(
         return Outcome.of_failure(failure, model.patterns)
     seconds, blocks = time.perf_counter() - began, world._level.schedule.tally.blocks
     wrote = f"Wrote {listing(paths)}" if paths else "Solved"
-    kept = f"{world.kept:.1%} of {blocks:,} new blocks kept their background"
-    message = f"{wrote} (seed {world.seed}, {seconds:,.1f} s). {kept}."
+    message = f"{wrote} (seed {world.seed}, {blocks:,} new chunks, {seconds:,.1f} s)."
+    message += f" {world.kept:.1%} of them kept the repeating background." * bool(blocks)
     more = {"files": list(map(str, paths)), "blocks": blocks, "kept": world.kept}
     outcome = Outcome.of("solved", model.patterns, world.seed, seconds, message, **more)
     return _saved(outcome, result, files) if result else outcome

@@ -9,12 +9,12 @@ from PIL import Image, PngImagePlugin
 
 from .._errors import BadInput
 from .._grid import Orientation, Stagger
-from .._model.tiles import BLANK, Pixels, TileMap
-from .._render.picture import atlas
+from .._model.tiles import BLANK, Pixels, Tile, TileMap
+from .._render.picture import atlas, drawable
 from .._render.stamps import stamps
 from .flips import flip_flags, undoing
-from .format import Format, warn
-from .image import png
+from .format import Format
+from .image import Cell, Painter, png
 
 _FLAGS = flip_flags(4096, 8192, 16384)
 _LONGEST_SIDE = 32767  # cells are saved as int16
@@ -22,12 +22,13 @@ _MOST_CELLS = 4096 * 4096
 _LONGEST_TEXTURE = 16384
 _MARK = b"Software\0Waveloom atlas"
 _ISOMETRIC, _HEXAGON = 1, 3
+_DIAMOND_DOWN = 5
 
 
 class _Entry(NamedTuple):
     """One tile of the atlas."""
 
-    name: str
+    tile: Tile
     orientation: int  # that its art is drawn in
     art: Pixels
 
@@ -44,42 +45,60 @@ def write(tilemap: TileMap, path: Path) -> dict[Path, bytes]:
         with atlas_path.open("rb") as file:
             if _MARK not in file.read(128):
                 raise BadInput(f"its atlas would replace {atlas_path.name}, which is not one. Choose another name.")
-    art = stamps(tilemap.tiles)
-    entries, uses = _entries(tilemap, art)
+    art, cell = _art_and_cell(tilemap)
+    origin = (cell.width - art.shape[2]) // 2, (art.shape[1] - cell.height) // 2
+    entries, uses = _entries(tilemap, art, may_flip=not any(origin))
     sheet = atlas(np.array([entry.art for entry in entries] or np.zeros_like(art[:1])))
     columns = sheet.shape[1] // art.shape[2]
     y, x = np.nonzero(uses[grid, 0] >= 0)
     entry, flags = uses[grid[y, x]].T
     cells = np.column_stack([x, y, np.zeros_like(x), entry % columns, entry // columns, flags]).astype("<u2")
-    size = f"Vector2i({art.shape[2]}, {art.shape[1]})"
     lines = [
         "[gd_scene load_steps=4 format=3]\n",
         f'[ext_resource type="Texture2D" path={_quoted(atlas_path.name)} id="atlas"]\n',
         '[sub_resource type="TileSetAtlasSource" id="source"]',
         'texture = ExtResource("atlas")',
-        f"texture_region_size = {size}",
+        f"texture_region_size = Vector2i({art.shape[2]}, {art.shape[1]})",
     ]
-    for number, (name, orientation, _) in enumerate(entries):
+    for number, (tile, orientation, _) in enumerate(entries):
         key = f"{number % columns}:{number // columns}/0"
-        lines += [f"{key} = 0", f"{key}/custom_data_0 = {_quoted(name)}", f"{key}/custom_data_1 = {orientation}"]
+        lines += [f"{key} = 0", f"{key}/custom_data_0 = {_quoted(tile.name)}", f"{key}/custom_data_1 = {orientation}"]
+        lines += [f"{key}/custom_data_2 = PackedStringArray({', '.join(map(_quoted, sorted(tile.tags)))})"]
+        lines += [f"{key}/texture_origin = Vector2i{origin}"] * any(origin)
     lines += [
         '\n[sub_resource type="TileSet" id="tiles"]',
-        *_shape(tilemap.stagger),
-        f"tile_size = {size}",
+        *_shape(tilemap.stagger, cell),
+        f"tile_size = Vector2i({cell.width}, {cell.height})",
         'custom_data_layer_0/name = "name"',
         "custom_data_layer_0/type = 4",
         'custom_data_layer_1/name = "orientation"',
         "custom_data_layer_1/type = 2",
+        'custom_data_layer_2/name = "tags"',
+        "custom_data_layer_2/type = 34",
         'sources/0 = SubResource("source")\n',
         '[node name="Map" type="TileMapLayer"]',
         "texture_filter = 1",  # nearest, or pixel art blurs
+        *["y_sort_enabled = true"] * any(origin),
         f"tile_map_data = PackedByteArray({', '.join(map(str, bytes(2) + cells.tobytes()))})",
         'tile_set = SubResource("tiles")\n',
     ]
     return {path: "\n".join(lines).encode(errors="replace"), atlas_path: _texture(sheet)}
 
 
-def _entries(tilemap: TileMap, art: Pixels) -> tuple[list[_Entry], NDArray[np.int32]]:
+def _art_and_cell(tilemap: TileMap) -> tuple[Pixels, Cell]:
+    """Both enlarged by the scale."""
+    art, scale = stamps(tilemap.tiles), tilemap.scale
+    drawable(art.shape[2] * scale, len(art) * art.shape[1] * scale)
+    cell = next((tile._source.cell for tile in tilemap.tiles if isinstance(tile._source, Painter)), None)
+    for stamp, tile in zip(art, tilemap.tiles, strict=True):
+        if cell and tile.art is not None:
+            stamp[:] = 0
+            stamp[-len(tile.art) :, : tile.art.shape[1]] = tile.art
+    width, height, isometric = cell or (art.shape[2], art.shape[1], False)
+    return art.repeat(scale, axis=1).repeat(scale, axis=2), Cell(width * scale, height * scale, isometric)
+
+
+def _entries(tilemap: TileMap, art: Pixels, may_flip: bool) -> tuple[list[_Entry], NDArray[np.int32]]:
     """The atlas, and for each tile its entry and flags. An empty tile's entry is -1."""
     entries, uses, bases = list[_Entry](), np.full((len(art), 2), -1, np.int32), dict[str, int]()
     tiles = tilemap.tiles
@@ -87,9 +106,9 @@ def _entries(tilemap: TileMap, art: Pixels) -> tuple[list[_Entry], NDArray[np.in
         tile, way = tiles[number], Orientation.numbered(tiles[number].orientation)
         if tile is BLANK or (tile.name in ("", "#00000000") and not (tile.art is not None and art[number].any())):
             continue
-        if tile.name not in bases and (way.turns % 2 == 0 or art.shape[1] == art.shape[2]):
+        if may_flip and tile.name not in bases and (way.turns % 2 == 0 or art.shape[1] == art.shape[2]):
             bases[tile.name] = len(entries)
-            entries.append(_Entry(tile.name, 0, undoing(way).of_array(art[number], y_axis=0)))
+            entries.append(_Entry(tile, 0, undoing(way).of_array(art[number], y_axis=0)))
         base = bases.get(tile.name)
         if base is not None and (
             tile.art is None or np.array_equal(way.of_array(entries[base].art, y_axis=0), art[number])
@@ -97,15 +116,13 @@ def _entries(tilemap: TileMap, art: Pixels) -> tuple[list[_Entry], NDArray[np.in
             uses[number] = base, _FLAGS[tile.orientation]
         else:
             uses[number] = len(entries), 0
-            entries.append(_Entry(tile.name, tile.orientation, art[number]))
-    if len({tile.art.shape for tile in tiles if tile.art is not None}) > 1:
-        warn("The tiles differ in size, so the atlas stretches them to the largest.")
+            entries.append(_Entry(tile, tile.orientation, art[number]))
     return entries, uses
 
 
-def _shape(stagger: Stagger | None) -> list[str]:
+def _shape(stagger: Stagger | None, cell: Cell) -> list[str]:
     if not stagger:
-        return []
+        return [f"tile_shape = {_ISOMETRIC}", f"tile_layout = {_DIAMOND_DOWN}"] * cell.isometric
     return [
         f"tile_shape = {_HEXAGON if stagger.hexagonal else _ISOMETRIC}",
         f"tile_layout = {int(not stagger.odd)}",  # stacked, or stacked offset

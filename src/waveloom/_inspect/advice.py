@@ -12,10 +12,11 @@ from .trials import Style, Trials
 
 _NEAR = 8  # of 255 in each channel
 _MOST_PAIRS = 6
+_EMPTY = 0.85
 
 
 class Advice(BaseModel):
-    kind: Literal["never", "dead_end", "colors", "contradictions", "noise", "copies"]
+    kind: Literal["never", "dead_end", "colors", "contradictions", "empty", "noise", "copies"]
     message: str
     tiles: list[int] = []
     """Those concerned, as indices."""
@@ -79,6 +80,9 @@ def on_trials(rules: Rules, trials: Trials) -> Iterator[Advice]:
     if trials.solved < trials.runs:
         message = f"{trials.runs - trials.solved} of {trials.runs} short trial runs found no map. {remedy}"
         yield Advice(kind="contradictions", message=message)
+    if trials.commonest > _EMPTY and len(rules.tiles) > 1 and rules.dimensions == 2:
+        message = f"Results will be nearly empty: one tile takes {trials.commonest:.0%} of them. Try --rarity 0.5."
+        yield Advice(kind="empty", message=message)
 
 
 def on_styles(styles: Sequence[Style]) -> Iterator[Advice]:

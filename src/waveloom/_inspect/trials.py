@@ -36,6 +36,8 @@ class Trials(BaseModel):
     contradicted: int
     """Met a dead end, from which the solver may have recovered."""
     solved: int
+    commonest: float
+    """The share of the solved maps that their commonest tile takes."""
 
 
 class Style(BaseModel):
@@ -50,9 +52,12 @@ class Style(BaseModel):
     verdict: Literal["varied", "noise", "copies"]
 
 
+def _size(rules: Rules) -> tuple[int, ...]:
+    return (12, 12, 8) if rules.dimensions == 3 else (32, 32)
+
+
 def _searches(rules: Rules, recipe: Recipe, runs: int, report: Report) -> Iterator[Search]:
-    size = (12, 12, max(8, rules.n)) if rules.dimensions == 3 else (32, 32)
-    problem = Problem(rules, Grid.of_size(size, False, rules.stagger))
+    problem = Problem(rules, Grid.of_size(_size(rules), False, rules.stagger))
     strategy = Strategy(recipe.order, noise=recipe.noise, rarity=recipe.rarity, budget=_BUDGET)
     for seed in range(runs):
         search = Search(problem, strategy, seed)
@@ -61,12 +66,14 @@ def _searches(rules: Rules, recipe: Recipe, runs: int, report: Report) -> Iterat
 
 
 def run_trials(rules: Rules, recipe: Recipe, report: Report) -> Trials:
-    ends = [
-        (search.state.progress.conflicts > 0, search.status == "solved", search.problem.sites.shape[::-1])
-        for search in _searches(rules, recipe, _RUNS, report)
-    ]
-    contradicted, solved, sizes = zip(*ends, strict=True)
-    return Trials(size=sizes[0], runs=_RUNS, contradicted=sum(contradicted), solved=sum(solved))
+    contradicted, grids = 0, []
+    for search in _searches(rules, recipe, _RUNS, report):
+        contradicted += bool(search.state.progress.conflicts)
+        grids += [search.tiles()] if search.status == "solved" else []
+    commonest = float(np.mean([np.bincount(grid.ravel()).max() / grid.size for grid in grids])) if grids else 0
+    return Trials(
+        size=_size(rules), runs=_RUNS, contradicted=contradicted, solved=len(grids), commonest=round(commonest, 3)
+    )
 
 
 def styles(rules: Rules, recipe: Recipe, report: Report) -> list[Style]:
@@ -95,7 +102,11 @@ def _style(recipe: Recipe, n: int, symmetry: int, report: Report) -> Style | Non
 
     def learnt(n: int) -> Rules:
         model = "overlapping" if n > 1 else "adjacent"
-        return rules_of(recipe.model_copy(update={"model": model, "n": max(2, n), "symmetry": symmetry}))
+        return rules_of(
+            recipe.model_copy(
+                update={"model": model, "n": max(2, n), "symmetry": symmetry, "periodic_input": recipe.periodic_input}
+            )
+        )
 
     try:
         rules, small, large = map(learnt, (n, _SMALL, _LARGE))

@@ -9,7 +9,7 @@ _FOLDER = Path(__file__).parent.parent / "examples"
 
 
 def examples() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(_FOLDER.glob("*/*.toml"))}
+    return {path.stem: path for path in sorted(_FOLDER.glob("*/*.toml")) if path.stem == path.parent.name}
 
 
 def description(recipe: Path) -> str:

@@ -1,5 +1,6 @@
 """From a recipe to rules."""
 
+import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -10,11 +11,14 @@ from .._formats import read_source
 from .._formats.format import Reading
 from .._formats.image import Pictures, with_fewer_colours
 from .._model.learn import learn
+from .._model.limits import MAX_TILES
 from .._model.rules import Rules
-from .._model.tiles import Sample
+from .._model.tiles import Sample, number_tiles
 from .._model.tileset import TileSet, declare, with_edge_rules
 from .declaring import art_of, tileset_of
 from .schema import Learning
+
+_SEAM = 0.3
 
 
 def reading_of(recipe: Learning) -> Reading:
@@ -50,6 +54,10 @@ def _learnt(recipe: Learning, samples: Sequence[Sample]) -> Rules:
         _refuse(recipe.model_fields_set, ["n"], "a hexagonal or staggered map")
         if recipe.model == "overlapping" or (recipe.symmetry or 1) > 1:
             raise BadInput("a hexagonal or staggered map is learnt as drawn. Use --model adjacent and --symmetry 1.")
+    if "periodic_input" not in recipe.model_fields_set and not (images or staggered or recipe.ground):
+        for sample in filter(_has_seam, samples):
+            message = "%s: its opposite edges do not match, so maps will show that seam. Try --no-periodic-input."
+            logging.getLogger("waveloom").warning(message, sample.origin)
     rules = learn(
         with_fewer_colours(samples, recipe.colors) if recipe.colors else samples,
         overlapping=recipe.model != "adjacent" and not staggered,
@@ -70,6 +78,16 @@ def _learnt(recipe: Learning, samples: Sequence[Sample]) -> Rules:
                 for number in numbers:
                     tiles[number] = replace(tiles[number], art=np.ascontiguousarray(art))
     return replace(rules, tiles=tuple(tiles))
+
+
+def _has_seam(sample: Sample) -> bool:
+    """Whether many of the tiles that meet when it wraps meet nowhere else."""
+    _, [grid] = number_tiles([sample])
+    for axis in -1, -2:
+        pairs = np.moveaxis(grid * MAX_TILES + np.roll(grid, -1, axis), axis, 0)
+        if len(pairs) > 1 and np.isin(pairs[-1], pairs[:-1], invert=True).mean() > _SEAM:
+            return True
+    return False
 
 
 def _declared(recipe: Learning, base: TileSet | None = None) -> Rules:

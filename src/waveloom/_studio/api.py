@@ -26,7 +26,7 @@ from .limits import MAX_WORLD_CELLS
 from .orders import Opened, Order, opened, refuse_large, refuse_large_map
 from .projects import Project
 
-Format = Annotated[str, Field(description="A suffix without its dot.", json_schema_extra={"enum": list(SUFFIXES)})]
+Format = Annotated[str, Field(description="A file's suffix.", json_schema_extra={"enum": list(SUFFIXES)})]
 
 _WORLDS_KEPT = 2
 

@@ -7,12 +7,14 @@ import mimetypes
 import zipfile
 from collections.abc import Mapping
 
+import numpy as np
 import tomli_w
 from fastapi import Response
 
 from .._api.result import Result
 from .._errors import BadInput
 from .._formats import WRITERS
+from .._model.names import legend
 from .orders import Opened
 from .projects import Project
 
@@ -43,11 +45,13 @@ def _unused(stem: str, suffix: str, project: Project) -> str:
 
 def map_download(opened: Opened, result: Result, suffix: str) -> Response:
     """As if it were saved beside the recipe. If it needs other files, they all come as a zip."""
-    if suffix not in SUFFIXES:
+    if (suffix := suffix.removeprefix(".")) not in SUFFIXES:
         raise BadInput(f"format: {suffix!r} cannot be written. Use one of {', '.join(SUFFIXES)}.")
     root = opened.workspace.root
     name = _unused("map", suffix, opened.project)
     files = {path.relative_to(root).as_posix(): content for path, content in result._files([root / name]).items()}
+    if suffix == "txt" and (meanings := legend(result.tiles, np.unique(result.grid).tolist())):
+        files["legend.txt"] = f"{meanings}\n".encode()
     if suffix in _LINKING and any(tile._source for tile in result.tiles):
         files = _contents(opened.project) | files
     return _attachment(name, files[name]) if len(files) == 1 else _attachment("map.zip", _zipped(files))

@@ -12,7 +12,7 @@ from pydantic_core import to_json
 
 from .._api.job import Job, usual_size
 from .._api.model import Model
-from .._errors import BadInput
+from .._errors import BadInput, unknown
 from .._recipe.examples import examples
 from .._recipe.schema import Recipe
 from .._validation import Table
@@ -52,10 +52,13 @@ class Opened(NamedTuple):
     project: Project
     workspace: Workspace
     model: Model
+    warnings: tuple[str, ...]  # from reading its sources
 
 
 @functools.cache
 def example(name: str) -> Project:
+    if name not in examples():
+        raise unknown("file or example", name, examples())
     return project_of([examples()[name]])
 
 
@@ -63,14 +66,17 @@ def example(name: str) -> Project:
 def opened(order: Order, started_with: Project | None) -> Iterator[Opened]:
     """Within this, only the project's own files can be read."""
     keys, base = {key: value for key, value in order.recipe.items() if value is not None}, Project({}, {})
-    if isinstance(source := keys.get("source"), str) and source in examples() and source not in order.files:
+    if keys.get("count", 1) != 1:
+        raise BadInput("count is for the command line. Send one request for each seed.")
+    source, given = keys.get("source"), {name.partition("/")[0] for name in order.files}
+    if isinstance(source, str) and source.isalpha() and source not in given:
         base = example(keys.pop("source"))
     elif started_with and not keys.keys() & {"source", "tiles"}:
         base = started_with
     project = Project(base.recipe | keys, {**base.files, **order.files})
     workspace = workspace_of(project.files)
     with workspace.confined():
-        yield Opened(project, workspace, model_in(workspace, project.recipe))
+        yield Opened(project, workspace, *model_in(workspace, project.recipe))
 
 
 def refuse_large(cells: int, limit: int, what: str) -> None:

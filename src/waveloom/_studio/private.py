@@ -11,7 +11,8 @@ from pydantic import Field, NonNegativeInt
 
 from .._api.run import Run
 from .._constraints.base import Point
-from .._errors import BadInput, unknown
+from .._errors import BadInput
+from .._formats import READERS
 from .._formats.image import picture_of
 from .._model.tiles import TileMap
 from .._recipe.drawing import read_drawing
@@ -60,13 +61,12 @@ def routes(jobs: Jobs, started_with: Project | None) -> APIRouter:
             "opened": started_with and started_with._asdict(),
             "examples": {name: description(path) for name, path in examples().items()},
             "formats": SUFFIXES,
+            "readable": list(READERS),
             "schema": Recipe.model_json_schema(),
         }
 
     @router.get("/examples/{name}")
     def built_in(name: str) -> dict[str, Any]:
-        if name not in examples():
-            raise unknown("example", name, examples())
         return example(name)._asdict()
 
     @router.post("/open")
@@ -95,14 +95,14 @@ def routes(jobs: Jobs, started_with: Project | None) -> APIRouter:
         return await answer(
             request,
             order,
-            lambda job, _: views.model_view(job.model, read_drawing(job.model._recipe, job.model._rules)[0]),
+            lambda job, _: views.model_view(job, read_drawing(job.model._recipe, job.model._rules)[0]),
         )
 
     @router.post("/map")
     async def whole_map(order: Order, request: Request) -> Response:
         def view(job: Opened, pulse: Pulse) -> Any:
             run = Run(job.model)
-            return views.map_view(run, pulse) | {"model": views.model_view(job.model, run._job.problem.rules)}
+            return views.map_view(run, pulse) | {"model": views.model_view(job, run._job.problem.rules)}
 
         return await answer(request, order, view)
 

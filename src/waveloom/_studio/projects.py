@@ -5,10 +5,12 @@ import binascii
 import contextlib
 import functools
 import json
+import logging
 import os
 import re
 import shutil
 import tempfile
+import threading
 import weakref
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -20,7 +22,7 @@ from .._errors import BadInput, listing, within
 from .._formats import READERS, image
 from .._formats.files import guarded
 from .._formats.folder import SOLID_SUFFIXES
-from .._recipe.reading import document_of
+from .._recipe.reading import document_of, read_recipe
 from .._recipe.schema import Learning, Recipe
 from .._validation import validated
 from .limits import MAX_BODY_BYTES, MAX_FILES, MAX_SECONDS
@@ -62,7 +64,10 @@ class Workspace:
             with guarded(self._admit):
                 yield
         except BadInput as error:
-            raise BadInput(str(error).replace(f"{self.root}{os.sep}", "").replace(str(self.root), ".")) from None
+            raise BadInput(self.unrooted(str(error))) from None
+
+    def unrooted(self, message: str) -> str:
+        return message.replace(f"{self.root}{os.sep}", "").replace(str(self.root), ".")
 
     def _admit(self, path: Path) -> None:
         if not Path(os.path.normpath(path)).is_relative_to(self.root):  # which holds no links
@@ -79,19 +84,30 @@ def workspace_of(files: Mapping[str, str]) -> Workspace:
 
 
 @functools.lru_cache(maxsize=4)
-def _learnt(workspace: Workspace, keys: str) -> Model:
-    return model_of(validated(Recipe, json.loads(keys), workspace.root), "")
+def _learnt(workspace: Workspace, keys: str) -> tuple[Model, tuple[str, ...]]:
+    logger, thread, warnings = logging.getLogger("waveloom"), threading.get_ident(), list[str]()
+
+    def divert(record: logging.LogRecord) -> bool:
+        if record.thread == thread:
+            warnings.append(workspace.unrooted(record.getMessage()))
+        return record.thread != thread
+
+    logger.addFilter(divert)
+    try:
+        return model_of(validated(Recipe, json.loads(keys), workspace.root), ""), tuple(warnings)
+    finally:
+        logger.removeFilter(divert)
 
 
-def model_in(workspace: Workspace, document: Document) -> Model:
-    """Call this while confined. The rules are learnt again only if a key that shapes them has changed."""
+def model_in(workspace: Workspace, document: Document) -> tuple[Model, tuple[str, ...]]:
+    """With its warnings. Call this while confined. The rules are learnt only if their keys have changed."""
     recipe = validated(Recipe, document, workspace.root)
     if (recipe.timeout or 0) > MAX_SECONDS:
         raise BadInput(f"timeout: the server allows {MAX_SECONDS} seconds. Use the command line for longer.")
-    learnt = _learnt(workspace, json.dumps({key: document[key] for key in Learning.model_fields if key in document}))
-    return Model(
-        learnt._rules, recipe.model_copy(update={"timeout": recipe.timeout or MAX_SECONDS}), "", learnt._coarse
-    )
+    shaping = {key: document[key] for key in Learning.model_fields if key in document}
+    learnt, warnings = _learnt(workspace, json.dumps(shaping))
+    recipe = recipe.model_copy(update={"timeout": recipe.timeout or MAX_SECONDS})
+    return Model(learnt._rules, recipe, "", learnt._coarse), warnings
 
 
 def project_of(sources: Sequence[str | Path]) -> Project:
@@ -110,10 +126,13 @@ def project_of(sources: Sequence[str | Path]) -> Project:
 
 
 def dropped(files: Mapping[str, str]) -> Project:
-    """The project that some files or a folder are meant as."""
-    workspace = workspace_of(files)
+    """The project that some files or a folder are meant as. It need not load yet, since a setting may mend that."""
+    workspace, main = workspace_of(files), _main_files(list(files))
+    if not main[0].lower().endswith(".toml"):
+        return Project({"source": main}, files)
     with workspace.confined():
-        return project_of([workspace.root / name for name in _main_files(list(files))])
+        recipe = document_of(read_recipe(workspace.root / main[0]), workspace.root)
+    return Project(recipe, {name: content for name, content in files.items() if name != main[0]})
 
 
 def _main_files(names: Sequence[str]) -> list[str]:
@@ -122,11 +141,11 @@ def _main_files(names: Sequence[str]) -> list[str]:
     )
     for suffix in _MAIN_FIRST:
         if found := [Path(name) for name in visible if name.lower().endswith(suffix)]:
-            return [str(max(found, key=lambda path: path.stem in (path.parent.name, "recipe")))]
+            return [max(found, key=lambda path: path.stem in (path.parent.name, "recipe")).as_posix()]
     usable = [name for name in visible if Path(name).suffix.lower() in (*READERS, *SOLID_SUFFIXES)]
     if not usable:
         raise BadInput(
             f"none of these files can be opened. Give a recipe, or {listing(list(READERS), len(READERS), 'or')}."
         )
     is_art = all(Path(name).suffix.lower() in (*image.SUFFIXES, *SOLID_SUFFIXES) for name in usable)
-    return [str(Path(usable[0]).parent)] if is_art and len(usable) > 1 and "/" in usable[0] else usable
+    return [usable[0].rpartition("/")[0]] if is_art and len(usable) > 1 and "/" in usable[0] else usable

@@ -11,7 +11,6 @@ from PIL import Image
 
 from .._api.failures import NoMap
 from .._api.level import height_of
-from .._api.model import Model
 from .._api.run import Run
 from .._constraints.graphs import graph_of
 from .._constraints.paths import Route
@@ -20,6 +19,7 @@ from .._errors import BadInput
 from .._formats import image, read_source
 from .._grid import Position
 from .._model.rules import Rules
+from .._model.solids import has_solids
 from .._model.tiles import Sample, Tile, TileGrid, number_tiles
 from .._render.stamps import stamps
 from .._solve.problem import Problem
@@ -27,6 +27,7 @@ from .._solve.snapshot import pattern_odds
 from .._world.plan import why_it_needs_edges
 from .frames import Changes, Record
 from .jobs import Pulse
+from .orders import Opened
 
 _LARGEST_STAMP = 48  # pixels
 _MOST_PATTERNS = 12
@@ -55,15 +56,18 @@ def _of_rules(rules: Rules) -> Record:
     return _atlas(rules.tiles) | {
         **{key: getattr(rules, key) for key in ("n", "dimensions", "learnt", "sides", "symmetry")},
         "patterns": len(rules.patterns),
+        "solid": has_solids(rules.tiles),
+        "staggered": bool(rules.stagger),
         "pictured": painted or image.is_isometric(rules.patterns.shape[1:], rules.tiles),
     }
 
 
-def model_view(model: Model, rules: Rules) -> Record:
+def model_view(job: Opened, rules: Rules) -> Record:
     """A drawn map may add tiles to the model's own rules."""
-    height = height_of(model)
+    model, height = job.model, height_of(job.model)
     needs = (why_it_needs_edges(rule, rules.dimensions, bool(height)) for rule in model._recipe.constraints)
-    return _of_rules(rules) | {"height": height, "edged": [number for number, cause in enumerate(needs) if cause]}
+    edged = [number for number, cause in enumerate(needs) if cause]
+    return _of_rules(rules) | {"height": height, "edged": edged, "warnings": job.warnings}
 
 
 def sample_view(path: Path) -> Record:

@@ -3,11 +3,12 @@
 from ..format import Format, one_file
 from .pixels import SUFFIXES, Pictures, read_picture, read_pixels
 from .reading import colour_tile, greys, read, recognise, sample_of_pixels, with_fewer_colours
-from .writing import Painter, animation, check_picture_size, is_isometric, picture_of, png, write
+from .writing import Cell, Painter, animation, check_picture_size, is_isometric, picture_of, png, write
 
 __all__ = [
     "FORMATS",
     "SUFFIXES",
+    "Cell",
     "Painter",
     "Pictures",
     "animation",

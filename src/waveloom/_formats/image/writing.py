@@ -3,6 +3,7 @@
 import abc
 import io
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from PIL import Image
 from PIL.PngImagePlugin import PngInfo
@@ -24,11 +25,24 @@ def png(picture: Image.Image, notes: PngInfo | None = None) -> bytes:
     return file.getvalue()
 
 
+class Cell(NamedTuple):
+    """Of an editor's grid, in pixels. A tile's art stands on its bottom left corner, and may overhang it."""
+
+    width: int
+    height: int
+    isometric: bool
+
+
 class Painter(abc.ABC):
     """The source of a tile from an editor that has its own way to draw maps."""
 
     @abc.abstractmethod
     def paint(self, tilemap: TileMap) -> Image.Image: ...
+
+    @property
+    def cell(self) -> Cell | None:
+        """None if it is a rectangle the size of the art."""
+        return None
 
 
 def is_isometric(shape: tuple[int, ...], tiles: Sequence[Tile]) -> bool:

@@ -83,7 +83,10 @@ def _tell_what_is_left(project: Project, layers: list[Layer]) -> None:
         if layer.entity_instances or (layer.is_drawn and layer.name not in learnt)
     ]
     if left:
-        warn("Not carried over, as entities, another grid size or not chosen: %s.", listing(left))
+        warn(
+            "These layers are left out: %s. Only chosen IntGrid and tile layers of one grid size are learnt.",
+            listing(left),
+        )
     if project.level.bg_rel_path:
         warn("The level's background image is not carried over.")
     if len({(layer.px_offset_x, layer.px_offset_y) for layer in layers}) > 1:

@@ -9,7 +9,7 @@ from ..._errors import BadInput
 from ..._grid import AS_DRAWN, Orientation
 from ..._model.tiles import Tile, TileMap
 from ..flips import undoing
-from ..image import Painter
+from ..image import Cell, Painter
 from . import painting
 from .layout import H, Layout, Piece, Pieces, V, merged
 
@@ -36,6 +36,11 @@ class Stack(Painter):
 
     def paint(self, tilemap: TileMap) -> Image.Image:
         return painting.paint(tilemap, *contents(tilemap))
+
+    @property
+    def cell(self) -> Cell:
+        header = self.layout.header
+        return Cell(header.tilewidth, header.tileheight, header.orientation == "isometric")
 
     def _name(self, piece: Piece) -> str:
         name = piece.sheet.label(piece.number)[0]

@@ -4,11 +4,12 @@ import { base64 } from "./project.js";
 
 const [FILE, HOLE] = ["locked.json", "(not locked)"];
 
-export const canLock = (recipe) => [undefined, FILE].includes(recipe.drawn);
+export const hasLocks = (recipe) => recipe.drawn === FILE;
+export const canLock = (recipe) => recipe.drawn === undefined || hasLocks(recipe);
 
 export function withoutLocks(next) {
   next.locks = [];
-  if (next.recipe.drawn !== FILE) return;
+  if (!hasLocks(next.recipe)) return;
   delete next.files[FILE];
   delete next.recipe.drawn;
   delete next.recipe.hole;

@@ -7,11 +7,11 @@ import { inspectView } from "./inspect.js";
 import { mapView } from "./map.js";
 import "./opening.js";
 import "./painter.js";
-import { canRedo, canUndo, emit, forgetHistory, on, open, order, redo, restore, undo } from "./project.js";
+import { canRedo, canUndo, emit, forgetHistory, on, open, order, project, redo, restore, undo } from "./project.js";
 import { starter } from "./samples.js";
 import { seedsView } from "./seeds.js";
-import { ask, download, Latest, reporting } from "./server.js";
-import "./settings.js";
+import { ask, download, Latest, Refusal, reporting } from "./server.js";
+import { useSuffixes } from "./settings.js";
 import "./tags.js";
 import "./tiles.js";
 import { watchView } from "./watch.js";
@@ -26,11 +26,34 @@ function refresh() {
   const load = ++loads;
   const ready = () => load === loads && ($("view").ariaBusy = false);
   $("view").ariaBusy = true;
+  $("view").classList.remove("stale");
   viewing.grace = view.grace ?? 0;
   viewing.run(async (signal) => {
     showProblem(null);
-    await view.load(signal, ready).finally(ready);
+    try {
+      await view.load(signal, ready);
+    } catch (error) {
+      if (error instanceof Refusal) refused(error.message);
+      throw error;
+    } finally {
+      ready();
+    }
   });
+}
+
+// What the view still shows is of an older recipe.
+function refused(message) {
+  $("view").classList.add("stale");
+  const number = message.match(/^constraints\.(\d+)/)?.[1];
+  emit("blamed", number ? [number - 1] : []);
+}
+
+function offerFormats(model) {
+  const isLdtk = /\.ldtk$/i.test(project.recipe.source);
+  const [solid, flat] = [model.dimensions === 3 || model.solid, model.dimensions === 2];
+  const suits = { vox: solid, glb: solid, tmx: flat, tmj: flat, tscn: flat, ldtk: isLdtk };
+  for (const option of $("format").options) option.disabled = suits[option.value] === false;
+  if ($("format").selectedOptions[0].disabled) $("format").value = "png";
 }
 
 // The panels need the tiles even while a constraint is half written. They can wait for the end of a stroke.
@@ -64,6 +87,7 @@ function exportMap() {
 const openExample = async (name) => open(await (await fetch(`/studio/examples/${name}`)).json());
 const start = await (await fetch("/studio/start")).json();
 useSchema(start.schema);
+useSuffixes(start.readable);
 fill(
   $("tabs"),
   Object.keys(VIEWS).map((name) => button(name, () => show(name), { role: "tab" })),
@@ -85,11 +109,21 @@ $("redo").onclick = redo;
 $("export").onclick = () => reporting(exportMap);
 $("bundle").onclick = () => reporting(() => download("/studio/bundle", order()));
 document.onkeydown = (event) => {
-  if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z" || event.target.matches("input")) return;
+  if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z" || event.target.matches("[type=text]"))
+    return;
   event.preventDefault();
   (event.shiftKey ? redo : undo)();
 };
 on("edited", () => ([$("undo").disabled, $("redo").disabled] = [!canUndo(), !canRedo()]));
+
+on("model", offerFormats);
+on("model", ({ warnings }) =>
+  fill(
+    $("warnings"),
+    warnings.map((text) => h("p.card.advice", {}, text)),
+  ),
+);
+on("replaced", () => fill($("warnings")));
 
 if (!(await restore(start.opened))) {
   if (start.opened) open(start.opened);

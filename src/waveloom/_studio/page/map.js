@@ -19,7 +19,7 @@ const shown = new Set();
 let [map, board, picture, locks, overlays] = [null, null, null, null, []];
 let [tool, brush, layer, asPicture, layout] = ["pan", 0, 0, true, ""];
 
-const showsPicture = () => map.model.pictured && map.grid && asPicture && tool === "pan";
+const showsPicture = () => map.model.pictured && map.grid && asPicture;
 const indexOf = ([x, y]) => (layer * map.size[1] + y) * map.size[0] + x;
 const positionOf = (cell) => (map.size.length === 3 ? [...cell, layer] : cell);
 
@@ -79,10 +79,10 @@ function failedBoard() {
   return partial;
 }
 
-function show() {
-  viewport.tool = { pin, unpin: pin, lock }[tool];
+function show(needsPicture = true) {
+  viewport.tool = showsPicture() ? null : { pin, unpin: pin, lock }[tool];
   palette.hidden = tool !== "pin";
-  if (showsPicture()) return picturing.run(loadPicture);
+  if (showsPicture()) return needsPicture ? picturing.run(loadPicture) : picturing.stop();
   picturing.stop();
   board = map.grid ? Board.of(map.model, map.size, map.grid, layer) : failedBoard();
   overlays = (map.overlays ?? []).filter(({ name }) => shown.has(name)).map((one) => overlay(one, map.size, layer));
@@ -101,6 +101,14 @@ async function loadPicture(signal) {
   signal.throwIfAborted();
   picture = image;
   viewport.resize([image.width / 8, image.height / 8]);
+}
+
+// The tools work on the cells of one layer, and the top one is mostly sky.
+function pickTool(picked) {
+  tool = picked;
+  if (tool === "pan" || !showsPicture()) return;
+  [asPicture, layer] = [false, 0];
+  renderToolbar();
 }
 
 function renderToolbar() {
@@ -125,12 +133,7 @@ function renderToolbar() {
   fill(
     toolbar,
     button("Reroll", reroll, { className: "primary", title: "A new seed. Locked cells stay." }),
-    choice(
-      "Map tool",
-      tools,
-      tool,
-      changing((picked) => (tool = picked)),
-    ),
+    choice("Map tool", tools, tool, changing(pickTool)),
     button("Unlock all", () => edit(withoutLocks)),
     map.model.pictured &&
       checkbox(
@@ -189,7 +192,8 @@ export const mapView = {
     side.hidden = Boolean(map.grid);
     fill(side, !map.grid && failureCard(map, model));
     emit("blamed", map.constraints ?? []);
-    show();
+    if (showsPicture()) await loadPicture(signal);
+    show(false);
     showStatus();
   },
 };

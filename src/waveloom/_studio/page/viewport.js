@@ -28,7 +28,12 @@ export class Viewport {
     ];
     this.controls = h("div.group.end", {}, controls);
     this.element = h("div.viewport", {}, this.canvas, this.controls);
-    new ResizeObserver(() => (this.#fitted ? this.fit() : this.redraw())).observe(this.canvas);
+    const onresize = () => {
+      this.#gesture = null; // another cell is under the pointer now
+      if (this.#fitted) this.fit();
+      else this.redraw();
+    };
+    new ResizeObserver(onresize).observe(this.canvas);
     this.canvas.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
     Object.assign(this.canvas, {
       onpointerdown: (event) => this.#press(event),

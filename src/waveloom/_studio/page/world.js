@@ -3,6 +3,7 @@
 import { Model } from "./art.js";
 import { Board } from "./board.js";
 import { button, fill, h, labelled, numberInput } from "./dom.js";
+import { hasLocks, withoutLocks } from "./locks.js";
 import { edit, emit, order, project } from "./project.js";
 import { ask, Latest } from "./server.js";
 import { Viewport } from "./viewport.js";
@@ -74,19 +75,16 @@ function setLayer(event) {
 
 function refuse(edged) {
   const remove = () => {
-    edit(({ recipe }) => (recipe.constraints = recipe.constraints.filter((_, number) => !edged.includes(number))));
+    edit((next) => {
+      next.recipe.constraints = next.recipe.constraints?.filter((_, number) => !edged.includes(number));
+      withoutLocks(next);
+    });
     emit("constraints");
   };
-  const names = edged.map((number) => `${number + 1} (${project.recipe.constraints[number].kind})`).join(", ");
-  fill(
-    notice,
-    h(
-      "div.card.advice",
-      {},
-      h("p", {}, `A world has no edges and no total, so it cannot keep these constraints: ${names}.`),
-      button("Remove them", remove),
-    ),
-  );
+  const names = edged.map((number) => `constraint ${number + 1} (${project.recipe.constraints[number].kind})`);
+  const text = [...names, hasLocks(project.recipe) && "the locked cells"].filter(Boolean).join(", ");
+  const message = h("p", {}, `A world has no edges and no total, so it cannot keep ${text}.`);
+  fill(notice, h("div.card.advice", {}, message, button("Remove them", remove)));
   status.textContent = "";
 }
 
@@ -103,10 +101,10 @@ export const worldView = {
     [model, squares, asked] = [null, new Map(), order()];
     const latest = await Model.of(await ask("/studio/model", asked, signal));
     emit("blamed", latest.edged);
-    notice.hidden = !latest.edged.length;
+    notice.hidden = !latest.edged.length && !hasLocks(project.recipe);
     toolbar.hidden = !notice.hidden;
     viewport.redraw();
-    if (latest.edged.length) return refuse(latest.edged);
+    if (!notice.hidden) return refuse(latest.edged);
     [model, busy, layer] = [latest, false, 0];
     if (isStrip()) viewport.centre[1] = model.height / 2;
     const axis = (name, number) =>
