@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 import zarr
 from distributed import LocalCluster
+from tiled_files import layer, noise, tmx
 
 import waveloom
 from waveloom._api import stored
@@ -107,6 +108,30 @@ def test_two_worlds_are_never_mixed(room, write, monkeypatch):
     with pytest.raises(waveloom.BadInput, match="another recipe or source"):
         store()
     assert pieces() == before
+
+
+def test_a_store_knows_which_lines_are_shifted(write):
+    def store(index):
+        source = write("in.tmx", tmx(layer(np.ones((4, 4), int)), orientation="staggered", staggerindex=index))
+        with waveloom.World(source, chunk=8, seed=1) as made:
+            made.store("w.zarr", (0, 0, 9, 9))
+
+    write("land.png", noise(16, 16))
+    store("odd")
+    with pytest.raises(waveloom.BadInput, match="another recipe or source"):
+        store("even")
+
+
+def test_a_store_knows_which_sample_a_zone_names(write):
+    def store(first, second):
+        samples = [write(first, "..\n.#\n"), write(second, "..\n.$\n")]
+        zones = {"coarse": np.array([["x"]]), "zones": [{"where": "x", "samples": "a.txt"}]}
+        with waveloom.World(samples, n=2, chunk=8, seed=1, **zones) as made:
+            made.store("w.zarr", (0, 0, 9, 9))
+
+    store("a.txt", "b.txt")
+    with pytest.raises(waveloom.BadInput, match="another recipe or source"):
+        store("b.txt", "a.txt")
 
 
 @pytest.mark.parametrize(

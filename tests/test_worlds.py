@@ -11,6 +11,8 @@ from scipy import ndimage
 from tiled_files import layer, noise, tmx
 
 import waveloom
+from waveloom._api.level import plan_of
+from waveloom._api.model import configured
 from waveloom._grid import Box
 from waveloom._world import block
 from waveloom._world.chunks import Chunks, turn
@@ -154,6 +156,55 @@ def test_a_tile_of_weight_0_is_only_where_it_is_placed():
     rule = {"kind": "place", "tiles": "b", "at": [1, 1]}
     with waveloom.World(waveloom.load(tiles=tiles, neighbors=pairs), chunk=8, constraints=[rule]) as world:
         assert np.argwhere(world.region((-20, -20, 40, 40)).names == "b").tolist() == [[21, 21]]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_tile_that_is_forbidden_everywhere_stays_out_of_the_margins(free, seed):
+    rules = [{"kind": "forbid", "tiles": "$"}, {"kind": "connected", "tiles": [".", "$"]}]
+    with waveloom.World(free, seed=seed, constraints=rules, preferences=[{"tiles": "$", "weight": 20}]) as world:
+        names = world.region((0, 0, 96, 96)).names
+    assert set(names.ravel()) == {".", "#"}
+    assert sealed(names == ".") == 0
+
+
+def test_a_block_that_the_network_misses_stays_as_it_is(free):
+    plan = plan_of(configured(free, {"constraints": [{"kind": "connected", "tiles": "."}]}), 1)
+    background = np.ones((64, 64), np.int32)
+    background[0], background[:, 0] = 0, 0
+    made = block.make_block(plan, background, (1, 1), None)
+    assert made.kept
+    assert (made.tiles == 1).all()
+
+
+def test_a_background_may_need_a_border_of_weight_0():
+    """It wraps only at multiples of 3, and has no map without the rock."""
+    tiles = {"a": {}, "b": {}, "c": {}, "rock": {"weight": 0}}
+    pairs = [{"left": left, "right": right} for left, right in ["ab", "bc", "ca", ("rock", "rock")]]
+    model = waveloom.load(tiles=tiles, neighbors=[*pairs, {"top": list("abc"), "bottom": "rock"}], symmetry=1)
+    rule = {"kind": "border", "tiles": "rock", "sides": "bottom"}
+    with waveloom.World(model, height=2, chunk=8, constraints=[rule], seed=1) as world:
+        top, bottom = world.region((-9, 0, 30, 2)).names
+    assert "".join(top) in "abc" * 11
+    assert set(bottom) == {"rock"}
+
+
+def test_a_chunk_holds_two_windows():
+    with pytest.raises(waveloom.BadInput, match="chunks of 16"):
+        waveloom.World(CAVE, n=5, chunk=8)
+
+
+@pytest.mark.parametrize("place", [{"at": [0, 6]}, {"at": [0, -1]}, {"region": [0, 4, 2, 3]}])
+def test_a_place_beyond_the_height_is_refused(free, place):
+    with pytest.raises(waveloom.BadInput, match=r"constraint 1, place.*\n.*y runs only from 0 to 5"):
+        waveloom.World(free, height=6, constraints=[{"kind": "place", "tiles": "$", **place}])
+
+
+def test_a_closed_world_says_so(free):
+    with waveloom.World(free) as world:
+        world.region((0, 0, 4, 4))
+    for x in 0, 1000:
+        with pytest.raises(waveloom.BadInput, match="closed"):
+            world.region((x, 0, 4, 4))
 
 
 def test_a_3d_world_has_ground_and_sky():

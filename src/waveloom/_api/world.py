@@ -44,7 +44,7 @@ class World:
             raise BadInput("workers counts this machine's threads. Give 1 or more, and leave it out with a scheduler.")
         self._model = model = configured(model, options)
         self.seed = drawn_seed() if model._recipe.seed is None else model._recipe.seed
-        self.tiles = model.tiles
+        self.tiles, self._closed = model.tiles, False
         self._workers: Workers = Cluster(scheduler) if scheduler else Threads(workers)
         with contextlib.ExitStack() as on_failure:
             on_failure.callback(self.close)
@@ -89,6 +89,7 @@ class World:
 
     def close(self) -> None:
         """Lets the threads or the cluster go."""
+        self._closed = True
         self._workers.close()
 
     def __enter__(self) -> Self:
@@ -98,13 +99,12 @@ class World:
         self.close()
 
     def _box(self, region: Sequence[int], most_cells: int) -> Box:
+        if self._closed:
+            raise BadInput("the world is closed. Ask within its `with` block, or make another.")
         chunks = self._level.schedule.plan.chunks
         box = _checked(region, chunks.core((0,) * chunks.dimensions), most_cells)
-        if chunks.height and not 0 <= box.corner[0] <= chunks.height - box.shape[0]:
-            axis = "xyz"[chunks.dimensions - 1]
-            raise BadInput(
-                f"region: {axis} runs only from 0 to {chunks.height - 1}. Keep within that, or give --height."
-            )
+        if cause := chunks.why_it_is_outside(box):
+            raise BadInput(f"region: {cause}")
         return box
 
 

@@ -58,8 +58,12 @@ class Place(Pin):
             raise BadInput("it needs one place. Give either at or region.")
         return self
 
+    @property
+    def box(self) -> tuple[int, ...]:
+        return self.at + (1,) * len(self.at) if self.at else self.region or ()
+
     def where(self, board: Board) -> Flags:
-        where = board.region(self.at + (1,) * len(self.at) if self.at else self.region)
+        where = board.region(self.box)
         if not (where.any() or board.sites.corner):
             raise BadInput("it is outside the mask. Move it.")
         return where

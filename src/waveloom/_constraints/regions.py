@@ -23,7 +23,8 @@ class Connected(Rule):
         graph = graph_of(board, grid, board.showing_any(grid, self.tiles), self.sockets)
         firsts, areas = graph.regions()
         if not len(areas):
-            yield Violation(None, "the map has none of the tiles")
+            if board.region(None).any():  # a world's block that has none is frozen whole
+                yield Violation(None, "the map has none of the tiles")
             return
         for first, area in np.delete([firsts, areas], areas.argmax(), axis=1).T:
             yield Violation(board.sites.position(first), f"a region with an area of {area:,} is cut off from the rest")

@@ -21,7 +21,8 @@ def clashing(search: Search, report: Callable[[float], object] | None = None) ->
     strategy = search.strategy._replace(recovery="backtrack")
 
     def is_impossible(chosen: list[int]) -> bool:
-        trial = Search(replace(problem, waived=frozenset(everything) - set(chosen)), strategy, 0, search.timeout)
+        waived = frozenset(range(len(problem.constraints))) - set(chosen)
+        trial = Search(replace(problem, waived=waived), strategy, 0, search.timeout)
         trial.state.plan.last_work = _SLACK * search.state.wave.at.work + _FLOOR
         trial.advance(FOREVER if searched else _GLANCE, report and (lambda _: report(0)))
         return trial.status == "impossible"

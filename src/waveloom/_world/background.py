@@ -8,7 +8,6 @@ import numpy as np
 
 from .._constraints.brief import Brief
 from .._constraints.graphs import graph_of
-from .._constraints.placing import Forbid, Place
 from .._constraints.regions import Connected, Rooms
 from .._grid import Grid
 from .._model.tiles import TileGrid
@@ -16,7 +15,7 @@ from .._solve.explain import Explanation, explain
 from .._solve.problem import Problem
 from .._solve.search import Search
 from .dice import derived
-from .plan import Plan
+from .plan import Plan, has_position
 from .stuck import Stuck
 
 _BUDGET = 0.05  # for each try
@@ -44,13 +43,17 @@ def _torus(plan: Plan, shape: tuple[int, ...], number: int) -> Search:
     return _searched(plan, replace(problem, doubled=doubled), number, _BUDGET)
 
 
-def _problem(plan: Plan, shape: tuple[int, ...]) -> Problem:
+def _problem(plan: Plan, shape: tuple[int, ...], wraps: tuple[bool, ...] | None = None) -> Problem:
     """Without what belongs to one place."""
-    sites = Grid(shape, plan.chunks.endless, plan.rules.stagger, (0,) * len(shape))
-    local = (isinstance(rule, Place) or (isinstance(rule, Forbid) and rule.region) for rule in plan.constraints)
-    scopes = {number: np.zeros(shape, bool) for number, is_local in enumerate(local) if is_local}
+    sites = Grid(shape, wraps or plan.chunks.endless, plan.rules.stagger, (0,) * len(shape))
+    scopes = {number: np.zeros(shape, bool) for number, rule in enumerate(plan.constraints) if has_position(rule)}
     preferences = tuple(preference for preference in plan.preferences if not preference.region)
     return Problem(plan.rules, sites, None, plan.constraints, preferences, plan.origin, scopes=scopes)
+
+
+def _of_model_alone(plan: Plan, shape: tuple[int, ...], wraps: tuple[bool, ...]) -> Problem:
+    """The constraints are waived and not dropped, since a border admits tiles of weight 0."""
+    return replace(_problem(plan, shape, wraps), preferences=(), waived=frozenset(range(len(plan.constraints))))
 
 
 def _searched(plan: Plan, problem: Problem, number: int, budget: float) -> Search:
@@ -67,8 +70,8 @@ def _other_shapes(plan: Plan, best: tuple[int, ...]) -> Iterator[tuple[int, ...]
     def lengths(axis: int) -> Iterator[int]:
         wraps = tuple(other == axis for other in range(len(best)))
         for length in range(2 * best[axis], 1, -2 if plan.rules.stagger else -1):
-            strip = Grid((*best[:axis], length, *best[axis + 1 :]), wraps, plan.rules.stagger)
-            if _searched(plan, Problem(plan.rules, strip), 0, _PROBE_BUDGET).status == "solved":
+            strip = _of_model_alone(plan, (*best[:axis], length, *best[axis + 1 :]), wraps)
+            if _searched(plan, strip, 0, _PROBE_BUDGET).status == "solved":
                 yield length
 
     lines = [list(lengths(axis)) if endless else [best[axis]] for axis, endless in enumerate(plan.chunks.endless)]
@@ -94,9 +97,7 @@ def _bounded_rooms(brief: Brief, grid: TileGrid) -> int:
 
 
 def _why_not(plan: Plan, best: tuple[int, ...]) -> Stuck:
-    patch = _searched(
-        plan, Problem(plan.rules, Grid(best, (False,) * len(best), plan.rules.stagger, (0,) * len(best))), 0, _BUDGET
-    )
+    patch = _searched(plan, _of_model_alone(plan, best, (False,) * len(best)), 0, _BUDGET)
     if patch.status == "impossible":
         why = explain(patch)
         message = f"This model has no endless world, since it cannot fill even a part of one.\n{why.message}"

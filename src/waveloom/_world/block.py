@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from .._constraints.amounts import Density
 from .._constraints.board import FREE, Board, Canvas
 from .._constraints.graphs import graph_of
-from .._constraints.placing import Forbid, Pin, Place
+from .._constraints.placing import Pin
 from .._constraints.regions import Connected, Rooms
 from .._grid import Box, Grid
 from .._model.rules import Flags
@@ -20,7 +20,7 @@ from .._solve.problem import Problem
 from .._solve.search import Search
 from .chunks import Index
 from .dice import derived
-from .plan import Plan, repeated
+from .plan import Plan, has_position, repeated
 from .stuck import Stuck
 
 _FIRST_BUDGET = 1 / 16  # a block that needs more is cheaper to rewrite in patches
@@ -104,7 +104,7 @@ def _problem(plan: Plan, index: Index, old: TileGrid, coarse: TileGrid | None, p
     for number, rule in enumerate(plan.constraints):
         if isinstance(rule, Density):
             scopes[number] = sites.box(plan.chunks.core(index).region)
-        elif isinstance(rule, Place | Forbid):
+        elif has_position(rule):
             scopes[number] = sites.box(pinned.region)
         elif isinstance(rule, Connected | Rooms):
             left_alone = (

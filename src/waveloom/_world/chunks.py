@@ -55,6 +55,12 @@ class Chunks(NamedTuple):
         )
         return sorted((other for other in itertools.product(*lines) if turn(other) < turn(index)), key=turn)
 
+    def why_it_is_outside(self, box: Box) -> str | None:
+        if self.height and not 0 <= box.corner[0] <= self.height - box.shape[0]:
+            axis = "xyz"[self.dimensions - 1]
+            return f"{axis} runs only from 0 to {self.height - 1}. Keep within that, or give --height."
+        return None
+
     def covering(self, box: Box) -> list[Index]:
         spans = zip(box.corner, box.shape, self.shape, strict=True)
         return list(

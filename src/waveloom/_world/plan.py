@@ -10,7 +10,7 @@ from .._constraints.base import Rule
 from .._constraints.brief import Constraints
 from .._constraints.custom import Constraint
 from .._constraints.paths import Route
-from .._constraints.placing import Border, Mirror
+from .._constraints.placing import Border, Forbid, Mirror, Place
 from .._constraints.preferences import Preference
 from .._constraints.regions import Connected, Rooms
 from .._constraints.spacing import MaxRun, Spacing
@@ -42,6 +42,10 @@ class Plan:
         return Search(problem, self.strategy._replace(budget=self.strategy.budget * budget), seed, self.timeout)
 
 
+def has_position(rule: Rule | Constraint) -> bool:
+    return isinstance(rule, Place) or (isinstance(rule, Forbid) and rule.region is not None)
+
+
 def repeated(background: TileGrid, box: Box) -> TileGrid:
     lines = zip(box.corner, box.shape, background.shape, strict=True)
     return background[np.ix_(*(np.arange(first, first + length) % period for first, length, period in lines))]
@@ -53,7 +57,7 @@ def chunks_for(rules: Rules, constraints: Constraints, side: int | None, height:
     reaches += [rule.length for rule in constraints if isinstance(rule, MaxRun)]
     reach = max(1, rules.n - 1, *reaches)
     frame = 2 * reach if rules.stagger and not rules.stagger.hexagonal else reach + reach % 2
-    smallest = -(-2 * frame // 8) * 8
+    smallest = -(-max(frame, rules.n) // 4) * 8  # half a chunk holds a frame, and a background holds a window
     slow = constraints or len(rules.patterns) > 256  # smaller chunks answer sooner, but cost more Python for each cell
     side = side or max(smallest, 32 if rules.dimensions == 3 else 64 if slow else 128)
     if not smallest <= side <= MAX_CHUNK:
@@ -74,7 +78,10 @@ def refuse_rules_with_edges(plan: Plan) -> None:
 
 def _rules_with_edges(plan: Plan) -> Iterator[str]:
     for number, rule in enumerate(plan.constraints, 1):
-        if cause := why_it_needs_edges(rule, plan.chunks.dimensions, bool(plan.chunks.height)):
+        cause = why_it_needs_edges(rule, plan.chunks.dimensions, bool(plan.chunks.height))
+        if isinstance(rule, Place) and len(rule.box) == 2 * plan.chunks.dimensions:
+            cause = plan.chunks.why_it_is_outside(Box.of_region(rule.box))
+        if cause:
             yield f"  constraint {number}, {rule}\n    {cause}"
     for number, preference in enumerate(plan.preferences, 1):
         bounded = plan.chunks.height and "xyz"[plan.chunks.dimensions - 1]

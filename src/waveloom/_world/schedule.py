@@ -83,6 +83,7 @@ class Schedule:
         except BaseException:
             with self._lock:  # a failure may not come again, if it was for lack of time
                 self._cache.clear()
+                self._unreported.clear()
             raise
         grid = np.empty(box.shape, np.int32)
         for index, block in zip(futures, blocks, strict=True):
