@@ -120,12 +120,16 @@ def assert_fits_model(source, names, periodic):
         assert table[lines, np.roll(lines, -1, 0)][: None if periodic else -1].all()
 
 
+def assert_explained(failure):
+    assert str(failure)
+    assert failure.image().width
+
+
 def outcome_of(run):
     try:
         return run.finish()
     except NO_MAP as failure:
-        assert str(failure)
-        assert failure.image().width
+        assert_explained(failure)
         return failure
 
 
@@ -267,15 +271,15 @@ def judge_world(seed, write):
     except waveloom.BadInput:
         return "refused"
     except NO_MAP as failure:
-        assert failure.image().width
+        assert_explained(failure)
         return "no background"
     with world:
         try:
             result = world.region(corner + size)
         except waveloom.GaveUp as failure:
-            assert failure.image().width
+            assert_explained(failure)
             unsure = [rule for rule in keys["constraints"] if rule.keys() & {"at", "region", "max"}]
-            assert "zones" in keys or unsure, failure  # without pins, zones or a density, the old cells are an answer
+            assert "zones" in keys or unsure  # without pins, zones or a density, the old cells are an answer
             return "gave_up"
         if "zones" in keys:
             strict = first_zone(world, Box.of_region(corner + size))
