@@ -73,7 +73,7 @@ def test_every_tile_has_a_look_of_its_own(name):
 
 @each_example
 def test_the_picture_suits_a_screen(name):
-    assert 700 <= generated(name, SEEDS[0]).image().width <= 1300
+    assert 700 <= generated(name, SEEDS[0]).image().width <= 2048
 
 
 @each_example

@@ -107,7 +107,7 @@ def test_meshes_are_shared_and_turned_as_their_pictures_are(meshes):
 def test_only_meshes_need_the_extra(meshes, voxels, monkeypatch):
     monkeypatch.setitem(sys.modules, "trimesh", None)
     voxels.save("map.glb")
-    with pytest.raises(waveloom.BadInput, match=r"pip install 'waveloom\[mesh\]'"):
+    with pytest.raises(waveloom.BadInput, match='pip install "trimesh'):
         MeshReader()(Path("hook.glb"))
 
 

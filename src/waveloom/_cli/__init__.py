@@ -74,7 +74,7 @@ def check(
 
 
 @app.command()
-@recipe_flags("size", "Model")
+@recipe_flags("size", "Model", "order", "rarity")
 def inspect(
     source: Source,
     out: Annotated[Path | None, _option(*_OUT, metavar="PATH", help="Save a .png sheet of the patterns.")] = None,

@@ -15,7 +15,7 @@ def check_maps(sources: Sequence[str], keys: Mapping[str, Any], last: Path, as_j
     """A recipe is never one of several sources, so all that follows one is a map."""
     count = 1 if len(sources) > 1 and recipe_path(sources[0]) else len(sources)
     model, code = load(sources[:count], **keys), SUCCESS
-    for path in (*sources[count:], last):
+    for path in (*map(Path, sources[count:]), last):
         violations = check(model, path)
         for violation in violations:
             print(json.dumps({"map": str(path), **vars(violation)}) if as_json else violation)

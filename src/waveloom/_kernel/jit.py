@@ -1,6 +1,5 @@
 """How the kernel is compiled and cached, and how its state is passed around."""
 
-import contextlib
 import hashlib
 import inspect
 import logging
@@ -46,12 +45,13 @@ def source_digest(folder: Path) -> str:
 
 
 class _Announcement(event.Listener):  # type: ignore[misc]
-    made = False
+    def __init__(self, how_often: str) -> None:
+        self.how_often, self.made = how_often, False
 
     def on_start(self, _: object) -> None:
         if not self.made:
             self.made = True
-            logging.getLogger("waveloom").warning("Compiling the solver. This happens once per install.")
+            logging.getLogger("waveloom").warning("Compiling the solver. This happens %s.", self.how_often)
 
     def on_end(self, _: object) -> None:
         pass
@@ -65,14 +65,17 @@ class Entry:
         function.__qualname__ += source_digest(Path(__file__).parent)
         self._dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
         self._lock = threading.Lock()
-        with contextlib.suppress(RuntimeError):  # no folder is writable: carry on uncached
+        try:
             self._dispatcher.enable_caching()
+            self._how_often = "once per install"
+        except RuntimeError:
+            self._how_often = "in every run, until NUMBA_CACHE_DIR names a folder that can be written"
 
     def prepare(self, state: object) -> None:
         """Loads or compiles the code. From then on, state of any other type is an error."""
         with self._lock:
             if not self._dispatcher.overloads:
-                with event.install_listener("numba:compile", _Announcement()):
+                with event.install_listener("numba:compile", _Announcement(self._how_often)):
                     self._dispatcher.compile((numba.typeof(state),))
                 self._dispatcher.disable_compile()
 

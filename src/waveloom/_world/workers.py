@@ -1,6 +1,7 @@
 """Where blocks are made: on this process's threads, or on a Dask cluster."""
 
 import abc
+import logging
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -10,6 +11,8 @@ from .._errors import BadInput, extra
 from .generator import generator
 
 Value = TypeVar("Value")
+
+_ASSUMED_THREADS = 16  # at least, since workers may join later
 
 
 class Workers(abc.ABC):
@@ -60,7 +63,9 @@ class Cluster(Workers):
             raise BadInput(
                 f"no Dask scheduler answers at {address} ({error}). Start one with: dask scheduler"
             ) from None
-        self.count = max(1, sum(self._client.nthreads().values()))
+        if not (threads := sum(self._client.nthreads().values())):
+            logging.getLogger("waveloom").warning("Waiting for a worker. Start one with: dask worker %s", address)
+        self.count = max(_ASSUMED_THREADS, threads)
 
     def submit(self, function: Callable[..., Value], *arguments: object) -> Future[Value]:
         future: Future[Value] = self._client.submit(_checked, generator(), function, *arguments, pure=False)
