@@ -75,6 +75,7 @@ def loaded(tmp_path_factory):
     return {name: json.loads((folder / "maps" / f"{name}.tscn.json").read_text()) for name in maps} | {"maps": maps}
 
 
+@pytest.mark.godot
 def test_godot_finds_the_cells_names_and_flips(loaded):
     cells = {SQUARE.grid[cell["at"][1], cell["at"][0]]: cell for cell in loaded["square é"]}
     assert sorted(cells) == list(range(11))
@@ -89,6 +90,7 @@ def test_godot_finds_the_cells_names_and_flips(loaded):
 
 
 @pytest.mark.parametrize("kind", ["isometric", "orthogonal"])
+@pytest.mark.godot
 def test_godot_places_overhanging_art_as_tiled_does(loaded, kind):
     ours = np.array(picture_of(loaded["maps"][kind]))
     cells = sorted(loaded[kind], key=lambda cell: cell["corner"][::-1])
@@ -101,6 +103,7 @@ def test_godot_places_overhanging_art_as_tiled_does(loaded, kind):
 
 
 @pytest.mark.parametrize("number", range(8))
+@pytest.mark.godot
 def test_godot_agrees_on_who_touches_whom(loaded, number):
     ours = Grid((3, 4), (False, False), STAGGERS[number]).neighbours()
     assert len(loaded[str(number)]) == 11

@@ -211,6 +211,7 @@ def test_the_manual_s_c_sharp_caller(studio, write):
     assert names == [result.tiles[tile].name for tile in result.grid.ravel()]
 
 
+@pytest.mark.godot
 @pytest.mark.skipif(not shutil.which("godot"), reason="godot is not installed")
 def test_the_manual_s_godot_caller(studio, write, monkeypatch):
     monkeypatch.setenv("HOME", str(Path.cwd()))
