@@ -66,7 +66,7 @@ function render() {
     h(
       "div.form",
       {},
-      sourceFields(recipe, number),
+      h("div.form.full", {}, sourceFields(recipe, number)),
       sides.map((label, axis) =>
         labelled(
           label,
