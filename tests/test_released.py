@@ -31,7 +31,7 @@ def python_surface():
             yield f"{name}{signature(thing)}"
             continue
         ours = [base for base in thing.__mro__ if base.__module__.startswith("waveloom")]
-        members = {member: None for base in ours for member in vars(base).get("__annotations__", {})}
+        members = {member: None for base in ours for member in inspect.get_annotations(base)}
         members |= {member: getattr(thing, member) for base in ours for member in vars(base)}
         yield name + (
             signature(thing.__init__) if "__init__" in members and not dataclasses.is_dataclass(thing) else ""
