@@ -86,9 +86,11 @@ def ui(browser, studio, write):
         page.on(
             "request", lambda request: request.url.startswith((studio, "data:", "blob:")) or faults.append(request.url)
         )
+        page.add_init_script("Math.random = () => 0.25")
         page.goto(studio)
         ui = Studio(page)
         expect(ui.status).to_contain_text("solved")
+        expect(page.locator("#tiles .row").first).to_be_visible()
         yield ui
     assert faults == []
 
@@ -101,7 +103,9 @@ def test_from_a_painted_sample_to_the_same_file_on_the_command_line(ui, cli):
     ui.press(f"Paint {WATER}")
     ui.press("Fill")
     ui.drag("Sample", (16, 16), (14, 14))
+    expect(page.locator("#tiles .row")).to_have_text([WATER, SAND])
     ui.press("Undo")
+    expect(page.locator("#tiles .row")).to_have_text([GRASS, SAND, WATER])
     page.get_by_label("Add a constraint").select_option("border")
     page.get_by_label("Add a constraint").select_option("forbid")
     page.get_by_role("button", name=f"Remove {WATER} from tiles").click()
@@ -111,6 +115,7 @@ def test_from_a_painted_sample_to_the_same_file_on_the_command_line(ui, cli):
     ui.press("Remove constraint 2")
 
     ui.show("Watch")
+    expect(page.get_by_label("Time")).to_have_attribute("max", re.compile(r"\d\d"))
     for _ in range(3):
         ui.press("Step")
     ui.press("Back")
@@ -196,6 +201,7 @@ def test_a_bad_file_or_setting_gives_a_message(ui):
     expect(ui.page.locator("#problem")).to_contain_text("a.png: it is damaged")
     expect(ui.page.locator("#view")).to_have_class("stale")
     ui.press("Undo")
+    expect(ui.page.get_by_label("Window (n)")).to_have_attribute("placeholder", re.compile(r"\d"))
     ui.enter("Window (n)", 99)
     expect(ui.page.locator("#problem")).to_contain_text("n: 99")
     ui.press("Undo")
