@@ -63,7 +63,7 @@ def generate(
 @recipe_flags("periodic", "seed", "scale", "Model", "drawn", "hole", "reroll", "offset", "mask", "Zones")
 def check(
     source: Source,
-    map: Annotated[Path, typer.Argument(help="The map to judge.", show_default=False)],
+    map: Annotated[Path, typer.Argument(help="The map to judge; after a recipe, any number.", show_default=False)],
     json: Json = False,
     **keys: Any,
 ) -> None:

@@ -10,10 +10,10 @@ from .._api.failures import NoMap
 from .._api.model import load
 from .._api.result import Result, check_outputs
 from .._api.world import World
-from .._errors import BadInput, extra, listing
+from .._errors import BadInput, listing
 from .._model.limits import MAX_MAP_CELLS
 from .._validation import numbers
-from .._world.store import SUFFIX, Store
+from .._world.store import SUFFIX, Store, import_zarr
 from .generate import show, text_legend
 from .tasks import Outcome, Report, run_tasks
 
@@ -36,9 +36,8 @@ def _make(
     if region is None:
         raise BadInput("a world has no end. Say which part to make, as in --region=0,0,256,256.")
     stores, files = [path for path in paths if _is_store(path)], [path for path in paths if not _is_store(path)]
-    if stores:  # before any work
-        with extra("zarr", "a world store"):
-            import zarr  # noqa: F401
+    if stores:
+        import_zarr()  # so that its absence is known before any work
     workers, scheduler = keys.pop("workers", None), keys.pop("scheduler", None)
     model = load(sources, **keys)
     begun = [Store(path).label.seed for path in stores if path.exists() and model._recipe.seed is None]

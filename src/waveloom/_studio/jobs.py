@@ -43,7 +43,6 @@ class Ticket:
 
 class Jobs:
     def __init__(self) -> None:
-        self.running = 0
         self._places = asyncio.Semaphore(MAX_JOBS)
 
     @contextlib.asynccontextmanager
@@ -53,11 +52,9 @@ class Jobs:
                 await self._places.acquire()
         except TimeoutError:
             raise HTTPException(429, f"{MAX_JOBS} jobs are running already. Try again soon.") from None
-        self.running += 1
         try:
             yield Ticket(request)
         finally:
-            self.running -= 1
             self._places.release()
 
     async def run(self, request: Request, work: Callable[[Pulse], Value]) -> Value:

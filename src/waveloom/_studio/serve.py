@@ -28,7 +28,7 @@ from .projects import Project, project_of
 def application(started_with: Project | None) -> FastAPI:
     # FastAPI's own pages of documentation load scripts from the internet.
     app = FastAPI(title="Waveloom", version=metadata.version("waveloom"), docs_url=None, redoc_url=None)
-    app.state.jobs = jobs = Jobs()
+    jobs = Jobs()
     app.add_middleware(Gate)
     app.include_router(api.routes(jobs, started_with))
     app.include_router(private.routes(jobs, started_with))

@@ -44,7 +44,7 @@ class Label(BaseModel, defer_build=True):
 
 class Store:
     def __init__(self, path: Path) -> None:
-        zarr = _zarr()
+        zarr = import_zarr()
         self.path = path
         with within(path):
             try:
@@ -122,17 +122,18 @@ _MUST_MATCH = {
 }
 
 
-def _zarr() -> Any:
+def import_zarr() -> Any:
     with extra("zarr", "a world store"):
         import zarr
     return zarr
 
 
 def _create(path: Path, label: Label, piece: Sequence[int], art: Pixels) -> None:
+    zarr = import_zarr()
     draft, shape = path.with_name(f".{uuid.uuid4().hex}.part"), Box.of_region(label.region).shape
     try:
-        _zarr().create_array(
-            _zarr().storage.LocalStore(draft),
+        zarr.create_array(
+            zarr.storage.LocalStore(draft),
             shape=shape,
             chunks=tuple(map(min, piece, shape)),
             dtype=np.uint16,

@@ -4,7 +4,7 @@ import { showProblem } from "./dom.js";
 
 export class Refusal extends Error {}
 
-export async function post(path, body, signal) {
+async function post(path, body, signal) {
   const options = {
     method: "POST",
     headers: { "content-type": "application/json", "waveloom-page": "1" },
