@@ -34,7 +34,7 @@ PANELS = {
         "periodic_input": Flag(bool, "Whether the sample wraps; it does unless you say not."),
         "ground": Flag(bool, "Keep the sample's bottom edge at the bottom."),
         "layers": Flag(list[str], "Learn only this layer of a Tiled or LDtk map; may repeat.", "NAME"),
-        "level": Flag(str, "Learn this level of an LDtk project.", "NAME"),
+        "level": Flag(list[str], "Learn this level of an LDtk project; may repeat. all takes every one.", "NAME"),
         "subset": Flag(str, "Use part of an XML tile set, or one Tiled terrain set.", "NAME"),
         "colors": Flag(int, "Reduce a picture to this many colours first."),
     },

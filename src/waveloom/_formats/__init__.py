@@ -49,6 +49,11 @@ def read_source(source: Path | NDArray[Any], reading: Reading = _WHOLE) -> Sampl
         return replace(found, origin=str(source)) if isinstance(found, Sample) else found
 
 
+def read_sources(source: Path | NDArray[Any], reading: Reading, levels: Sequence[str]) -> list[Sample | TileSet]:
+    """One for each of the levels, if any are named."""
+    return [read_source(source, reading._replace(level=level)) for level in levels] or [read_source(source, reading)]
+
+
 def read_map(
     source: Path | NDArray[Any], tiles: Sequence[Tile], scale: int, reading: Reading = _WHOLE
 ) -> tuple[TileGrid, tuple[Tile, ...], Stagger | None]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from .._errors import BadInput, unknown, within
-from .._formats import read_source
+from .._formats import read_sources
 from .._formats.format import Reading
 from .._formats.image import Pictures, with_fewer_colours
 from .._model.learn import learn
@@ -21,12 +21,9 @@ from .schema import Learning
 _SEAM = 0.3
 
 
-def reading_of(recipe: Learning) -> Reading:
-    return Reading(layers=recipe.layers, level=recipe.level, subset=recipe.subset)
-
-
 def rules_of(recipe: Learning) -> Rules:
-    sources = [read_source(source, reading_of(recipe)) for source in recipe.source]
+    reading = Reading(layers=recipe.layers, subset=recipe.subset)
+    sources = [part for source in recipe.source for part in read_sources(source, reading, recipe.level)]
     samples = [source for source in sources if isinstance(source, Sample)]
     tilesets = [source for source in sources if isinstance(source, TileSet)]
     if not sources and not recipe.tiles:

@@ -86,7 +86,7 @@ class Learning(Table):
     periodic_input: bool = True
     ground: bool = False
     layers: Names = ()
-    level: str | None = None
+    level: Names = ()
     subset: str | None = None
     colors: Annotated[int, Field(ge=2, le=256)] | None = None
     tiles: dict[str, TileEntry] = Field(default_factory=dict)
