@@ -28,11 +28,13 @@ PANELS = {
         "height": Flag(int, "Of a 3D world, or of a 2D one that is endless only sideways."),
     },
     "Model": {
-        "model": Flag(str, "overlapping learns n-wide windows; adjacent, which tiles touch.", "KIND"),
+        "model": Flag(str, "overlapping learns n-wide windows; adjacent, which tiles touch; auto chooses.", "KIND"),
         "n": Flag(int, "Window width: 3 in 2D and 2 in 3D unless given."),
         "symmetry": Flag(int, "How many of the 8 turns and mirrors to use."),
         "periodic_input": Flag(bool, "Whether the sample wraps; it does unless you say not."),
         "ground": Flag(bool, "Keep the sample's bottom edge at the bottom."),
+        "side_view": Flag(bool, "Things keep the heights at which the samples have them."),
+        "whole": Flag(bool, "The map's edge cuts no object."),
         "layers": Flag(list[str], "Learn only this layer of a Tiled or LDtk map; may repeat.", "NAME"),
         "level": Flag(list[str], "Learn this level of an LDtk project; may repeat. all takes every one.", "NAME"),
         "subset": Flag(str, "Use part of an XML tile set, or one Tiled terrain set.", "NAME"),
@@ -53,6 +55,7 @@ PANELS = {
         "warp": Flag(float, "How far borders wander, in coarse cells; 0 keeps them straight."),
     },
     "Search": {
+        "resemble": Flag(float, "Effort spent on giving the map the sample's mix of things; 1 is usual.", "EFFORT"),
         "order": Flag(str, "Which cell is next: auto, entropy, fewest or scanline.", "KIND"),
         "noise": Flag(float, "Randomness in that order, in bits of entropy."),
         "rarity": Flag(float, "0 keeps the weights, 1 levels them, 2 inverts them."),

@@ -51,6 +51,11 @@ class Board:
     def neighbours(self) -> NDArray[np.uint32]:
         return self.sites.neighbours()
 
+    def edge(self, direction: int) -> Flags:
+        """The sites that have the map's edge, or the mask's, on that side."""
+        beyond = np.append(self.inside, False)[self.neighbours[:, direction]]
+        return np.asarray(self.inside & ~beyond.reshape(self.sites.shape))
+
     def tiles(self, names: Sequence[str]) -> Flags:
         return self.rules.vocabulary.tiles(names)
 

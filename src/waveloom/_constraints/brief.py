@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, Any, TypeVar, get_args
 
+import numpy as np
 from pydantic import PlainValidator
 
 from .._errors import BadInput, listing, unknown, within
@@ -21,6 +22,7 @@ from .placing import Border, Forbid, Mirror, Place
 from .preferences import Preference
 from .regions import Connected, Rooms
 from .spacing import MaxRun, Spacing
+from .whole import cut_objects
 from .zones import Zoning
 
 Kind = TypeVar("Kind")
@@ -70,6 +72,15 @@ class Brief(Board):
     def title(self, number: int) -> str:
         return f"constraint {number + 1}, {self.constraints[number]}"
 
+    def pinned(self) -> Flags:
+        """The sites whose tile a constraint names. A waived one counts, or waiving it could do harm."""
+        pinned = np.zeros(self.sites.shape, bool)
+        for number, pin in enumerate(self.constraints):
+            if isinstance(pin, Border | Place):
+                with self.reading(number):
+                    pinned |= pin.where(self.board_for(number))
+        return pinned
+
     def violations(self, grid: TileGrid) -> Iterator[Violation]:
         """A tile that the model lacks is -1, or one that only a drawing has."""
         judged = (self.free, self.binding) if self.canvas else ()
@@ -77,6 +88,8 @@ class Brief(Board):
         if self.canvas:
             for position in positions(~self.free & self.inside & (grid != self.canvas.kept)):
                 yield Violation(position, "this is not the tile that was drawn")
+        if self.rules.cut is not None:
+            yield from cut_objects(self, self.pinned(), grid)
         if self.zoning:
             yield from self.zoning.violations(self, grid)
         for number, rule in enumerate(self.constraints):

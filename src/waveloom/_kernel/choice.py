@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .bits import count_bits, lowest_bit
 from .chance import Dice, fraction
 from .exact import shrunk
-from .jit import compiled
+from .jit import compiled, inlined
+from .mix import Mix, lean_to_mix
 from .steering import lean_of
 from .views import Views
-from .wave import Wave, list_options
+from .wave import Wave, list_options, only_pattern
 
 
 class Leans(NamedTuple):
@@ -25,45 +25,62 @@ class Leans(NamedTuple):
     classes: NDArray[np.uint16]  # [patterns, places]
     of_patterns: NDArray[np.int32]  # [patterns]
     of_pairs: NDArray[np.int16]  # [directions, patterns, patterns] by the decided neighbour that way, and this cell
+    of_heights: NDArray[np.int16]  # [rows or layers of cells, patterns]
 
 
 class Odds(NamedTuple):
     weights: NDArray[np.uint32]  # [patterns] each at least 1
+    natural: NDArray[np.float64]  # [patterns] each one's share of the sample
+    places: int  # in a window
     leans: Leans
+    mix: Mix
     scores: NDArray[np.int64]  # [patterns] scratch: each option's lean
     running_totals: NDArray[np.float64]  # [patterns] scratch
 
 
 @compiled
-def _decided(wave: Wave, cell: int) -> int:
-    """A cell's only pattern, or -1."""
-    count = pattern = 0
-    for word in range(wave.rows.shape[1]):
-        bits = wave.rows[cell, word]
-        if bits:
-            count, pattern = count + count_bits(bits), word * 64 + lowest_bit(bits)
-    return pattern if count == 1 else -1
-
-
-@compiled
-def _score(odds: Odds, wave: Wave, views: Views, cell: int, count: int, steering: bool, doubt: int) -> int:
-    """Returns the highest score. A tile leans a pattern once for each place in its window that shows it."""
-    leans, scores, options = odds.leans, odds.scores[:count], wave.options
+def _score_places(odds: Odds, wave: Wave, cell: int, count: int, doubt: int) -> None:
+    """A tile leans a pattern once for each place in its window that shows it."""
+    leans, options = odds.leans, wave.options
     for option in range(count):
         lean = 0
         for place in range(leans.classes.shape[1]):
             lean += leans.of_sites[leans.sites[cell, place], leans.classes[options[option], place]]
-        scores[option] = lean // (1 + doubt) + (leans.of_patterns[options[option]] if len(leans.of_patterns) else 0)
-    for direction in range(len(leans.of_pairs)):
-        other = _decided(wave, wave.neighbours[cell, direction])
+        odds.scores[option] = lean // (1 + doubt)
+        if len(leans.of_patterns):
+            odds.scores[option] += leans.of_patterns[options[option]]
+
+
+@compiled
+def _score_height(odds: Odds, wave: Wave, cell: int, count: int) -> None:
+    of_heights = odds.leans.of_heights
+    if len(of_heights):
+        leans = of_heights[cell // (len(wave.starts) // len(of_heights))]
+        for option in range(count):
+            odds.scores[option] += leans[wave.options[option]]
+
+
+@compiled
+def _score_neighbours(odds: Odds, wave: Wave, cell: int, count: int) -> None:
+    for direction in range(len(odds.leans.of_pairs)):
+        other = only_pattern(wave, wave.neighbours[cell, direction])
         if other >= 0:
             for option in range(count):
-                scores[option] += leans.of_pairs[direction, other, options[option]]
-    for index in range(len(leans.aims) * steering):
+                odds.scores[option] += odds.leans.of_pairs[direction, other, wave.options[option]]
+
+
+@compiled
+def _score_aims(odds: Odds, wave: Wave, views: Views, cell: int, count: int) -> None:
+    leans = odds.leans
+    for index in range(len(leans.aims)):
         if views.states[leans.aims[index].subject, leans.centres[cell]]:
             lean = lean_of(leans.aims[index], views)
             for option in range(count):
-                scores[option] += lean * leans.matches[index, options[option]]
+                odds.scores[option] += lean * leans.matches[index, wave.options[option]]
+
+
+@inlined
+def _best(scores: NDArray[np.int64]) -> int:
     best = scores[0]
     for score in scores:
         best = max(best, score)
@@ -71,11 +88,45 @@ def _score(odds: Odds, wave: Wave, views: Views, cell: int, count: int, steering
 
 
 @compiled
-def choose(odds: Odds, wave: Wave, views: Views, dice: Dice, cell: int, steering: bool, doubt: int) -> int:
+def natural_shares(odds: Odds, wave: Wave, cell: int) -> int:
+    """Lists a cell's start in `wave.options`, and how often each is wanted there in `odds.running_totals`.
+
+    Returns their number. Over a whole map each tile is in many windows, so here its lean counts once.
+    """
+    count, shares, total = list_options(wave, wave.starts[cell]), odds.running_totals, 0.0
+    _score_places(odds, wave, cell, count, 0)
+    for option in range(count):
+        odds.scores[option] //= odds.places
+    _score_height(odds, wave, cell, count)
+    best = _best(odds.scores[:count])
+    for option in range(count):
+        shares[option] = odds.weights[wave.options[option]] * shrunk(best - odds.scores[option])
+        total += shares[option]
+    for option in range(count):
+        shares[option] /= total
+    return count
+
+
+@compiled
+def choose(
+    odds: Odds, wave: Wave, views: Views, dice: Dice, cell: int, steering: bool, resembling: bool, doubt: int
+) -> int:
     """One of the cell's patterns, at random by weight. Doubt weakens the leans of the sites."""
-    count, leans, total = list_options(wave, cell), odds.leans, 0.0
-    leaning = len(leans.aims) + len(leans.of_sites) + len(leans.of_patterns) + len(leans.of_pairs)
-    best = _score(odds, wave, views, cell, count, steering, doubt) if leaning else 0
+    count, leans, total, best = list_options(wave, wave.rows[cell]), odds.leans, 0.0, 0
+    tables = len(leans.of_sites) + len(leans.of_patterns) + len(leans.of_pairs) + len(leans.of_heights)
+    leaning = len(odds.mix.areas) > 0 or tables > 0 or len(leans.aims) > 0
+    if leaning:
+        _score_places(odds, wave, cell, count, doubt)
+        _score_height(odds, wave, cell, count)
+        _score_neighbours(odds, wave, cell, count)
+        if steering:
+            _score_aims(odds, wave, views, cell, count)
+        if resembling:
+            lean_to_mix(odds.mix, wave, cell, odds.scores[:count])
+        elif len(odds.mix.plain_leans):
+            for option in range(count):
+                odds.scores[option] += odds.mix.plain_leans[wave.options[option]]
+        best = _best(odds.scores[:count])
     for option in range(count):
         total += odds.weights[wave.options[option]] * (shrunk(best - odds.scores[option]) if leaning else 1.0)
         odds.running_totals[option] = total

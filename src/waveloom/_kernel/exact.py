@@ -50,6 +50,12 @@ def log2_of(number: np.uint64) -> float:
 
 
 @inlined
+def log2_of_ratio(ratio: float) -> float:
+    """From -12 to 12."""
+    return log2_of(np.uint64(min(max(ratio, 2.0**-12), 2.0**12) * 2.0**32)) - 32
+
+
+@inlined
 def shrunk(lean: int) -> float:
     """The factor that is `lean` below 1. It never reaches 0."""
     return float(_FRACTIONS[lean % BIT] * _HALVES[min(lean // BIT, len(_HALVES) - 1)])

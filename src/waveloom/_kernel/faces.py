@@ -38,7 +38,7 @@ def _is_last_row(wave: Wave, faces: Faces, cell: int) -> bool:
 
 @compiled
 def _gather(wave: Wave, faces: Faces, cell: int) -> None:
-    """Fills `wave.supports`. Runs are of unpredictable length, so each piece lists the next without a branch."""
+    """Runs are of unpredictable length, so each piece lists the next without a branch."""
     options, supports = wave.options, wave.supports
     first_piece, places, masks, listed, pieces = (
         faces.first_piece,
@@ -48,7 +48,7 @@ def _gather(wave: Wave, faces: Faces, cell: int) -> None:
         faces.pieces,
     )
     directions, count, done = first_piece.shape[1], 0, 0
-    for option in range(list_options(wave, cell)):
+    for option in range(list_options(wave, wave.rows[cell])):
         for axis in range(0, directions, 2):
             for direction in range(2):
                 piece = item(first_piece, options[option] * directions + axis + direction)
@@ -66,6 +66,14 @@ def _gather(wave: Wave, faces: Faces, cell: int) -> None:
         count += place & 1
         done += 1
     wave.at.work += count >> 4
+
+
+@inlined
+def gather_by_faces(wave: Wave, faces: Faces, cell: int) -> None:
+    """Fills `wave.supports`."""
+    wave.at.work += wave.rows.shape[1] >> 2
+    if not _is_last_row(wave, faces, cell):
+        _gather(wave, faces, cell)
 
 
 @inlined
@@ -93,9 +101,7 @@ def propagate_by_faces(wave: Wave, faces: Faces) -> int:
     at = wave.at
     while at.head != at.tail and at.work < at.pause_at:
         cell = dequeue(wave)
-        at.work += wave.rows.shape[1] >> 2
-        if not _is_last_row(wave, faces, cell):
-            _gather(wave, faces, cell)
+        gather_by_faces(wave, faces, cell)
         for direction in range(faces.first_piece.shape[1]):
             if not _narrow(wave, wave.neighbours[cell, direction], direction):
                 return int(wave.neighbours[cell, direction])

@@ -3,25 +3,15 @@
 from .chance import below
 from .filters import judge
 from .filters.design import ANYTHING
-from .jit import compiled, signed
-from .moves import abandon_mend, forget, reopen, repair_radius
+from .jit import compiled
+from .moves import abandon_mend, forget, keep_mend, reopen, repair_radius
 from .recovery import recover
 from .state import GOING, SOLVED, STUCK, State
 from .views import restrict
-from .wave import enqueue, list_options
+from .wave import enqueue
 
 REWRITE_RADIUS = 12
 _MENDS_ALLOWED = 32  # without progress, for each unit of patience
-
-
-@compiled
-def _keep(state: State) -> None:
-    wave, mend = state.wave, state.mend
-    for index in range(mend.opened if mend.active else len(state.solution)):
-        cell = signed(state.opened[index]) if mend.active else index
-        list_options(wave, cell)
-        state.solution[cell], state.is_opened[cell] = wave.options[0], False
-    mend.opened = 0
 
 
 @compiled
@@ -64,7 +54,7 @@ def finish(state: State) -> int:
     if gain < 0 or (gain == 0 and plan.sparing and not mend.abandoned):
         abandon_mend(state)
         return GOING
-    _keep(state)
+    keep_mend(state)
     mend.filter, mend.fault, mend.abandoned = verdict.filter, verdict.fault, False
     mend.failures = 0 if gain or not verdict.fault else mend.failures + 1
     mend.active = verdict.fault > 0 or mend.rewrites > 0

@@ -3,10 +3,10 @@
 import numpy as np
 
 from .agenda import rank
-from .jit import compiled
+from .jit import compiled, signed
 from .state import State
 from .views import look
-from .wave import begin_move, collapse, copy_row, enqueue, save, undo
+from .wave import begin_move, collapse, copy_row, enqueue, only_pattern, save, undo
 
 
 @compiled
@@ -41,12 +41,29 @@ def repair_radius(streak: int) -> int:
 
 
 @compiled
+def note_opened(state: State, cell: int) -> None:
+    if not state.is_opened[cell]:
+        state.is_opened[cell], state.opened[state.mend.opened] = True, cell
+        state.mend.opened += 1
+
+
+@compiled
+def keep_mend(state: State) -> None:
+    """Takes the wave, which must be decided, as the best finished map so far."""
+    wave, mend = state.wave, state.mend
+    for index in range(mend.opened if mend.active else len(state.solution)):
+        cell = signed(state.opened[index]) if mend.active else index
+        state.solution[cell], state.is_opened[cell] = only_pattern(wave, cell), False
+    mend.opened = 0
+
+
+@compiled
 def reopen(state: State, radius: int) -> int:
     """Returns the cells within `radius` steps of the queued ones to their start, and queues their rim.
 
     Returns their number.
     """
-    wave, mend, done = state.wave, state.mend, 0
+    wave, done = state.wave, 0
     for _ in range(radius + 1):
         ring_end = wave.at.tail
         while done < ring_end:
@@ -54,9 +71,7 @@ def reopen(state: State, radius: int) -> int:
             done += 1
             save(wave, cell)
             copy_row(wave.starts, cell, wave.rows, cell)
-            if not state.is_opened[cell]:
-                state.is_opened[cell], state.opened[mend.opened] = True, cell
-                mend.opened += 1
+            note_opened(state, cell)
             for direction in range(wave.neighbours.shape[1]):
                 if wave.neighbours[cell, direction] != len(wave.neighbours):
                     enqueue(wave, wave.neighbours[cell, direction])

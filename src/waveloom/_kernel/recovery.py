@@ -2,7 +2,8 @@
 
 from .jit import compiled
 from .moves import abandon_mend, reopen, repair_radius, rewind
-from .state import GOING, IMPOSSIBLE, STUCK, State
+from .resembling import recover_in_patch
+from .state import GOING, IMPOSSIBLE, SEARCHING, STUCK, State
 from .wave import ban, copy_row, enqueue
 
 # Propagation reaches further while there is more than one conflict for this many decided cells.
@@ -40,6 +41,8 @@ def _note_conflict(state: State, cell: int, culprit: int) -> None:
 @compiled
 def recover(state: State, conflict: int, culprit: int) -> int:
     wave, plan, progress, decisions = state.wave, state.plan, state.progress, state.decisions
+    if state.patching.stage != SEARCHING:
+        return recover_in_patch(state)
     _note_conflict(state, conflict, culprit)
     if progress.exhaustive and not progress.depth:
         return IMPOSSIBLE

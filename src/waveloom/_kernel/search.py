@@ -8,7 +8,8 @@ from .jit import Entry, by_reference, compiled, signed
 from .mending import finish
 from .moves import forget
 from .recovery import note_progress, recover
-from .state import GOING, PAUSED, REQUEST, RULES, SETTLED, STEPPED, TRAIL_FULL, UNSEEN, State
+from .resembling import resemble
+from .state import GOING, PAUSED, REQUEST, RULES, SEARCHING, SETTLED, STEPPED, TRAIL_FULL, UNSEEN, State
 from .steering import take_aim
 from .tables import propagate_by_table
 from .views import look, note_everything
@@ -83,17 +84,19 @@ def _decide(state: State) -> int:
             judge(design, wave, 0, cell == NO_CELL)
             if design.verdict.fault:
                 return recover(state, design.views.cells[design.demands[0, 1]], design.verdict.filter)
+    resembling = state.patching.stage != SEARCHING
     if cell == NO_CELL:
-        return finish(state)
+        return resemble(state) if resembling else finish(state)
     if progress.decisions == plan.last_decision:
         return STEPPED
-    if wave.at.top > plan.trail_kept or (len(design.filters) and plan.patience and progress.exhaustive):
+    stale = wave.at.top > plan.trail_kept or (len(design.filters) > 0 and plan.patience > 0 and progress.exhaustive > 0)
+    if stale and not resembling:  # a patch is discarded by undoing all of it
         forget(state)
     if wave.at.top + len(wave.rows) > len(wave.trail_cells):
         return TRAIL_FULL
     wave.at.reach = progress.reach
     doubt = plan.sparing * state.mend.failures // _FAILURES_FOR_DOUBT
-    pattern = choose(state.odds, wave, design.views, state.dice, cell, progress.filtering > 0, doubt)
+    pattern = choose(state.odds, wave, design.views, state.dice, cell, progress.filtering > 0, resembling, doubt)
     decisions.marks[progress.depth] = progress.settled = wave.at.top
     decisions.cells[progress.depth] = progress.last_cell = cell
     decisions.patterns[progress.depth] = pattern

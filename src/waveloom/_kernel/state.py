@@ -15,9 +15,10 @@ from .tables import Table
 from .wave import Wave
 
 # Why the kernel returned. After all but the last two it can be called again to go on.
-PAUSED, STEPPED, TRAIL_FULL, SETTLED, SOLVED, IMPOSSIBLE, STUCK = range(7)
+PAUSED, STEPPED, TRAIL_FULL, SETTLED, UNCHECKED, SOLVED, IMPOSSIBLE, STUCK = range(8)
 GOING = -1
 RULES, REQUEST = -1, -2  # what raised a conflict, if no filter did
+SEARCHING, SURVEYING, PATCHING, JUDGING = range(4)  # the stages of a search that resembles
 UNSEEN = -1  # in place of a count of trail entries, before the start was seen
 
 
@@ -69,6 +70,18 @@ class Mend(Scalars):
     rewrites: int  # mends still to make at random, with no fault
 
 
+class Patching(Scalars):
+    stage: int
+    allowed: int  # cells that patches may open in all
+    spent: int
+    surveyed: int  # cells
+    cells: int  # of the current patch, which are the first on the trail; 0 between patches
+    backtracks: int  # in it
+    unjudged: int  # patches that were kept since the constraints were last judged
+    batch: int  # of them that are judged together
+    refused: int  # whether they break a constraint
+
+
 class Requests(NamedTuple):
     """From the driver: cells, and the patterns that each may keep."""
 
@@ -98,5 +111,7 @@ class State(NamedTuple):
     design: Design
     requests: Requests
     mend: Mend
+    changeable: NDArray[np.uint32]  # the cells where a patch may begin
+    patching: Patching
     plan: Plan
     progress: Progress

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .exact import BIT, log2_of
+from .exact import BIT, log2_of_ratio
 from .jit import Scalars, compiled
 from .views import IN, MAYBE, Views
 
@@ -29,11 +29,6 @@ def take_aim(aims: NDArray[Any], views: Views) -> None:
 
 
 @compiled
-def _bits(ratio: float) -> float:
-    return log2_of(np.uint64(min(max(ratio, 1 / _STEEPEST), _STEEPEST) * 2.0**32)) - 32
-
-
-@compiled
 def lean_of(aim: Aim, views: Views) -> int:
     """A first guess from the weights, corrected by the rate that is now needed over the rate that was planned.
 
@@ -45,11 +40,13 @@ def lean_of(aim: Aim, views: Views) -> int:
     left, slack = min(tally[MAYBE] / chances, 1.0), max(high - low, 0.0) / 2
     above, under = min(slack, 3 * np.sqrt(low)), min(slack / 2, 3 * np.sqrt(max(high, 0.0)))
     natural = aim.share * chances + 1 / _STEEPEST
-    bits = _bits(min(max(natural, low + above), high - under) / natural) if high < chances or low > natural else 0.0
+    bits = 0.0
+    if high < chances or low > natural:
+        bits = log2_of_ratio(min(max(natural, low + above), high - under) / natural)
     if low > 0:
         needed = (low + above * np.sqrt(left) - count) / ((low + above) * left + 1 / _STEEPEST)
-        bits += max(0.0, _bits(needed)) * (2 + np.sqrt(low) / 8)
+        bits += max(0.0, log2_of_ratio(needed)) * (2 + np.sqrt(low) / 8)
     if 0 < high < chances:
         allowed = (high - under * np.sqrt(left) - count) / ((high - under) * left + 1 / _STEEPEST)
-        bits += min(0.0, _bits(allowed)) * (2 + np.sqrt(high) / 8)
+        bits += min(0.0, log2_of_ratio(allowed)) * (2 + np.sqrt(high) / 8)
     return int(min(max(bits, -aim.limit), aim.limit) * BIT)

@@ -75,3 +75,16 @@ def propagate_by_table(wave: Wave, table: Table) -> int:
     if wave.rows.shape[1] == 2:
         return _two_words(wave, table)
     return _four_words(wave, table)
+
+
+@compiled
+def gather_by_table(wave: Wave, table: Table, cell: int) -> None:
+    """Fills `wave.supports`."""
+    row_bytes, (groups, used_bytes, _, group_words) = wave.rows.view(np.uint8), table.shape
+    for group in range(groups):
+        for word in range(group_words):
+            support = np.uint64(0)
+            for byte in range(used_bytes):
+                support |= table[group, byte, row_bytes[cell, byte], word]
+            wave.supports[group * group_words + word] = support
+    wave.at.work += 1

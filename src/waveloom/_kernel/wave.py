@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .bits import lowest_bit, without_lowest_bit
+from .bits import count_bits, lowest_bit, without_lowest_bit
 from .jit import Scalars, compiled, inlined
 
 NO_CONFLICT = -1
@@ -67,11 +67,33 @@ def copy_row(source: NDArray[np.uint64], row: int, target: NDArray[np.uint64], t
         target[to, word] = source[row, word]
 
 
+@inlined
+def has_pattern(row: NDArray[np.uint64], pattern: int) -> bool:
+    return bool(row[pattern >> 6] >> np.uint64(pattern & 63) & np.uint64(1))
+
+
+@compiled
+def only_pattern(wave: Wave, cell: int) -> int:
+    """Of a decided cell, or else -1."""
+    count = pattern = 0
+    for word in range(wave.rows.shape[1]):
+        bits = wave.rows[cell, word]
+        if bits:
+            count, pattern = count + count_bits(bits), word * 64 + lowest_bit(bits)
+    return pattern if count == 1 else -1
+
+
+@inlined
+def is_saved(wave: Wave, cell: int) -> bool:
+    """Whether the current move has put it on the trail."""
+    return bool(wave.saved_in[cell] == wave.at.move)
+
+
 @compiled
 def save(wave: Wave, cell: int) -> None:
     """Must come before any change to a cell's row."""
     at = wave.at
-    if wave.saved_in[cell] != at.move:
+    if not is_saved(wave, cell):
         wave.saved_in[cell] = at.move
         wave.trail_cells[at.top] = cell
         copy_row(wave.rows, cell, wave.trail_rows, at.top)
@@ -129,11 +151,11 @@ def narrow(wave: Wave, cell: int, patterns: NDArray[np.uint64], keeping: bool) -
 
 
 @compiled
-def list_options(wave: Wave, cell: int) -> int:
-    """Puts a cell's patterns in `wave.options`, and returns their number."""
-    rows, options, count = wave.rows, wave.options, 0
-    for word in range(rows.shape[1]):
-        bits = rows[cell, word]
+def list_options(wave: Wave, row: NDArray[np.uint64]) -> int:
+    """Puts a row's patterns in `wave.options`, and returns their number."""
+    options, count = wave.options, 0
+    for word in range(len(row)):
+        bits = row[word]
         while bits:
             options[np.uint32(count)] = word * 64 + lowest_bit(bits)
             count += 1

@@ -60,6 +60,11 @@ def rule_violations(
         height = heights(grid.shape, rules.n, sites.wraps[0]).reshape(-1, *(1,) * (grid.ndim - 1))
         for position in positions(~rules.ground[height, patterns] & (patterns >= 0) & judged):
             yield Violation(position, "the sample does not have this at this height above the ground")
+    if rules.heights is not None:
+        rows = np.arange(len(patterns)).reshape(-1, *(1,) * (grid.ndim - 1))
+        unseen = rules.heights.of_map(patterns.shape)[rows, patterns] == 0
+        for position in positions(unseen & (patterns >= 0) & judged):
+            yield Violation(position, "no sample has this at this height")
 
 
 def _illegal_neighbours(rules: Rules, sites: Grid, patterns: Indices, live: Flags) -> Iterator[Violation]:

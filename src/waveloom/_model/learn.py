@@ -9,22 +9,34 @@ import numpy as np
 from .._errors import BadInput
 from .._grid import ORIENTATIONS, Grid, Orientation, Stagger
 from .limits import MAX_PATTERNS
+from .objects import cut_by_edges
 from .rules import Flags, Indices, Joins, Rules
+from .side_view import heights_in
 from .tiles import Sample, TileGrid, number_tiles
 from .windows import heights, keys, windows
 
 
 def learn(
-    samples: Sequence[Sample], *, overlapping: bool, n: int, symmetry: int, periodic_input: bool, ground: bool
+    samples: Sequence[Sample],
+    *,
+    overlapping: bool,
+    n: int,
+    symmetry: int,
+    periodic_input: bool,
+    ground: bool,
+    side_view: bool = False,
+    whole: bool = False,
 ) -> Rules:
     """The overlapping model, or else the adjacent one, whose patterns are single tiles."""
-    n = n if overlapping else 1
-    _check_shapes(samples, n, periodic_input)
-    samples, ways = zip(*(view for sample in samples for view in _views(sample, ORIENTATIONS[:symmetry])), strict=True)
+    n, dimensions = n if overlapping else 1, samples[0].labels.ndim
+    wraps = (periodic_input and not side_view, *[periodic_input] * (dimensions - 1))
+    _check_shapes(samples, n, wraps)
+    upright = [way for way in ORIENTATIONS[:symmetry] if not (side_view and dimensions == 2 and way.turns)]
+    samples, ways = zip(*(view for sample in samples for view in _views(sample, upright)), strict=True)
     tiles, grids = number_tiles(samples)
     found, stagger = [], samples[0].stagger
     for sample, grid, orientations in zip(samples, grids, ways, strict=True):
-        blocks, seen = _count_windows(grid, n, periodic_input, len(tiles))
+        blocks, seen = _count_windows(grid, n, wraps, len(tiles))
         _check_count(len(blocks), sample)
         found += [(way.of_array(blocks), _turned_heights(seen, way, grid.ndim, ground)) for way in orientations]
     names = [
@@ -36,23 +48,26 @@ def learn(
     patterns, seen, which = _merge(blocks[used], seen[used], len(tiles))
     origins = {name: np.isin(np.arange(len(patterns)), which[owners[used] == name]) for name in dict.fromkeys(names)}
     _check_count(len(patterns), samples[0])
+    turned = [way.of_array(grid) for grid, orientations in zip(grids, ways, strict=True) for way in orientations]
+    staggers = [sample.stagger for sample, orientations in zip(samples, ways, strict=True) for _ in orientations]
+    contacts = () if overlapping else _contacts(turned, staggers, wraps, len(tiles))
     if overlapping:
-        joins = tuple(_overlaps(patterns, axis, len(tiles)) for axis in range(grids[0].ndim))
+        joins = tuple(_overlaps(patterns, axis, len(tiles)) for axis in range(dimensions))
     else:
-        turned = [way.of_array(grid) for grid, orientations in zip(grids, ways, strict=True) for way in orientations]
-        staggers = [sample.stagger for sample, orientations in zip(samples, ways, strict=True) for _ in orientations]
-        joins = _contacts(turned, staggers, periodic_input, len(tiles))
-    weights = seen.sum(axis=1).astype(float)
-    return Rules(
+        joins = tuple(_joins_of(pairs, len(tiles)) for pairs in contacts)
+    rules = Rules(
         tiles,
         patterns,
-        weights,
+        seen.sum(axis=1).astype(float),
         joins,
         _ground(seen) if ground else None,
         stagger=stagger,
         symmetry=symmetry,
         origins=origins,
+        contacts=contacts,
+        cut=cut_by_edges(turned, staggers, len(tiles)) if whole else None,
     )
+    return replace(rules, heights=heights_in(turned, rules, wraps)) if side_view else rules
 
 
 def _views(sample: Sample, orientations: Sequence[Orientation]) -> list[tuple[Sample, Sequence[Orientation]]]:
@@ -66,7 +81,7 @@ def _views(sample: Sample, orientations: Sequence[Orientation]) -> list[tuple[Sa
     return [(facing(way) if number else sample, [way]) for number, way in enumerate(orientations)]
 
 
-def _check_shapes(samples: Sequence[Sample], n: int, periodic_input: bool) -> None:
+def _check_shapes(samples: Sequence[Sample], n: int, wraps: tuple[bool, ...]) -> None:
     for sample in samples:
         if sample.labels.ndim != samples[0].labels.ndim:
             raise BadInput(
@@ -75,7 +90,7 @@ def _check_shapes(samples: Sequence[Sample], n: int, periodic_input: bool) -> No
             )
         if _lattice(sample) != _lattice(samples[0]):
             raise BadInput(f"{sample.origin}: its grid is not like that of {samples[0].origin}. Learn them apart.")
-        if min(sample.labels.shape) < n and not periodic_input:
+        if min(Grid(sample.labels.shape, wraps).windows(n).shape) < 1:
             raise BadInput(
                 f"{sample.origin}: it is {Grid(sample.labels.shape, ())}, too small for a window {n} wide. "
                 "Use a smaller -n, --periodic-input or --model adjacent."
@@ -95,12 +110,12 @@ def _check_count(patterns: int, sample: Sample) -> None:
         )
 
 
-def _count_windows(grid: TileGrid, n: int, wraps: bool, tiles: int) -> tuple[TileGrid, Indices]:
+def _count_windows(grid: TileGrid, n: int, wraps: tuple[bool, ...], tiles: int) -> tuple[TileGrid, Indices]:
     """The distinct windows, and [windows, n + 1] how often each is seen at each height."""
-    view = windows(grid, n, (wraps,) * grid.ndim)
+    view = windows(grid, n, wraps)
     places = view.shape[: grid.ndim]
     _, firsts, which = np.unique(keys(view, dimensions=grid.ndim, tiles=tiles), return_index=True, return_inverse=True)
-    slots = which.reshape(places[0], -1) * (n + 1) + heights(grid.shape, n, wraps)[:, None]
+    slots = which.reshape(places[0], -1) * (n + 1) + heights(grid.shape, n, wraps[0])[:, None]
     seen = np.bincount(slots.ravel(), minlength=len(firsts) * (n + 1)).reshape(-1, n + 1)
     return view[np.unravel_index(firsts[: MAX_PATTERNS + 1], places)], seen
 
@@ -135,14 +150,21 @@ def _overlaps(patterns: TileGrid, axis: int, tiles: int) -> Joins:
 
 
 def _contacts(
-    grids: Sequence[TileGrid], staggers: Sequence[Stagger | None], periodic: bool, tiles: int
-) -> tuple[Joins, ...]:
-    follows: dict[int, Flags] = {}
+    grids: Sequence[TileGrid], staggers: Sequence[Stagger | None], wraps: tuple[bool, ...], tiles: int
+) -> tuple[Indices, ...]:
+    found: dict[int, list[TileGrid]] = {}
     for grid, stagger in zip(grids, staggers, strict=True):
-        wraps = [periodic] * grid.ndim
+        own = list(wraps)
         if stagger:  # an odd number of lines would meet out of step
-            wraps[stagger.columns] &= grid.shape[stagger.columns] % 2 == 0
-        for axis, ahead in enumerate(Grid(grid.shape, tuple(wraps), stagger).neighbours().T[1::2]):
-            table, inside = follows.setdefault(axis, np.zeros((tiles, tiles), bool)), ahead < grid.size
-            table[grid.ravel()[inside], grid.ravel()[ahead[inside]]] = True
-    return tuple(Joins.of_table(table) for table in follows.values())
+            own[stagger.columns] &= grid.shape[stagger.columns] % 2 == 0
+        for axis, ahead in enumerate(Grid(grid.shape, tuple(own), stagger).neighbours().T[1::2]):
+            inside = ahead < grid.size
+            found.setdefault(axis, []).append(grid.ravel()[inside] * tiles + grid.ravel()[ahead[inside]])
+    counted = (np.unique(np.concatenate(pairs), return_counts=True) for pairs in found.values())
+    return tuple(np.column_stack([*np.divmod(pairs, tiles), counts]) for pairs, counts in counted)
+
+
+def _joins_of(contacts: Indices, tiles: int) -> Joins:
+    follows = np.zeros((tiles, tiles), bool)
+    follows[contacts[:, 0], contacts[:, 1]] = True
+    return Joins.of_table(follows)

@@ -57,6 +57,18 @@ def _group_rows(table: Flags) -> tuple[Indices, Indices]:
     return groups, firsts
 
 
+class Heights(NamedTuple):
+    """[heights, patterns] how often the samples have each pattern at each height, counted from the bottom."""
+
+    usual: Indices
+    tall: Indices  # for a map that is taller than every sample. The last row holds for all above it
+
+    def of_map(self, shape: tuple[int, ...]) -> Indices:
+        """For each row or layer of a grid of cells."""
+        counts, heights = self.usual if shape[0] <= len(self.usual) else self.tall, np.arange(shape[0])
+        return counts[np.minimum(heights[::-1] if len(shape) == 2 else heights, len(counts) - 1)]
+
+
 @dataclass(frozen=True, eq=False)
 class Rules:
     tiles: tuple[Tile, ...]
@@ -71,6 +83,9 @@ class Rules:
     stagger: Stagger | None = None
     symmetry: int = 1  # that it was learnt or declared with
     origins: Mapping[str, Flags] = field(default_factory=dict)  # the patterns of each sample, by its file's name
+    contacts: tuple[Indices, ...] = ()  # of an adjacent model, along each axis: [pairs, 3] two tiles and their count
+    heights: Heights | None = None  # of a side view
+    cut: Flags | None = None  # [directions, tiles] that may not lie on that edge, if objects are kept whole
 
     @property
     def n(self) -> int:

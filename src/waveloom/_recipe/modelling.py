@@ -62,6 +62,8 @@ def _learnt(recipe: Learning, samples: Sequence[Sample]) -> Rules:
         symmetry=recipe.symmetry or (8 if images else 1),
         periodic_input=recipe.periodic_input,
         ground=recipe.ground,
+        side_view=recipe.side_view,
+        whole=recipe.whole,
     )
     tiles, pictures = list(rules.tiles), Pictures()
     for name, entry in recipe.tiles.items():
@@ -88,7 +90,11 @@ def _has_seam(sample: Sample) -> bool:
 
 
 def _declared(recipe: Learning, base: TileSet | None = None) -> Rules:
-    _refuse(recipe.model_fields_set, ["model", "n", "periodic_input", "ground", "colors"], "a tile set")
+    _refuse(
+        recipe.model_fields_set,
+        ["model", "n", "periodic_input", "ground", "side_view", "whole", "colors"],
+        "a tile set",
+    )
     tileset = with_edge_rules(tileset_of(recipe, base))
     return declare(tileset, symmetry=recipe.symmetry or tileset.symmetry, subset=recipe.subset)
 

@@ -80,11 +80,13 @@ class Learning(Table):
     source: Annotated[
         tuple[FileOrArray, ...], BeforeValidator(one_or_many, json_schema_input_type=str | list[str])
     ] = ()
-    model: Literal["overlapping", "adjacent"] | None = None
+    model: Literal["overlapping", "adjacent", "auto"] | None = None
     n: Annotated[int, Field(ge=2, le=MAX_N)] | None = None
     symmetry: Annotated[int, Field(ge=1, le=8)] | None = None
     periodic_input: bool = True
     ground: bool = False
+    side_view: bool = False
+    whole: bool = False
     layers: Names = ()
     level: Names = ()
     subset: str | None = None
@@ -102,6 +104,7 @@ class Settings(Table):
     size: Annotated[tuple[int, ...], PlainValidator(_size, json_schema_input_type=str | list[int])] | None = None
     periodic: bool = False
     seed: Annotated[int, Field(ge=0, lt=1 << 63)] | None = None
+    resemble: float = Field(default=0.0, ge=0, le=1000)
     order: Literal["auto", "entropy", "fewest", "scanline"] = "auto"
     noise: float = Field(default=0.001, ge=0, le=16)
     rarity: float = Field(default=0.0, ge=0, le=2)

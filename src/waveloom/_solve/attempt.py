@@ -6,7 +6,7 @@ import numpy as np
 
 from .._kernel.agenda import ENTROPY_SCALE, FEWEST, OPTION_SCALE
 from .._kernel.mending import REWRITE_RADIUS
-from .._kernel.state import UNSEEN, State
+from .._kernel.state import SURVEYING, UNSEEN, State
 from .layout import Words
 from .strategy import FOREVER, Attempt
 
@@ -42,3 +42,10 @@ def lay_background(state: State, small: Words, shape: tuple[int, ...]) -> None:
     state.wave.rows[:-1] = np.tile(small, (*np.floor_divide(shape, small.shape[:-1]), 1)).reshape(-1, small.shape[-1])
     at_once = (2 * REWRITE_RADIUS) ** len(shape) // math.factorial(len(shape))
     state.mend.rewrites = _REWRITES * math.prod(shape) // at_once + 1
+
+
+def begin_patches(state: State, cells: int) -> None:
+    """Comes when the map is finished and valid."""
+    state.patching.stage, state.patching.allowed = SURVEYING, max(1, cells)
+    state.mend.active = state.progress.filtering = True
+    state.mend.failures = state.progress.exhaustive = state.progress.streak = 0

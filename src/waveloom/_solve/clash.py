@@ -18,7 +18,7 @@ def clashing(search: Search, report: Callable[[float], object] | None = None) ->
     """
     problem, searched = search.problem, search.state.progress.decisions > 0
     everything = [number for number in range(len(problem.constraints)) if number not in problem.waived]
-    strategy = search.strategy._replace(recovery="backtrack")
+    strategy = search.strategy._replace(recovery="backtrack", resemble=0)
 
     def is_impossible(chosen: list[int]) -> bool:
         waived = frozenset(range(len(problem.constraints))) - set(chosen)

@@ -31,7 +31,8 @@ def explain(search: Search, report: Callable[[float], object] | None = None) -> 
     if search.status == "impossible" and problem.constraints:
         if blamed := clashing(search, report):
             return _of_constraints(search, blamed)
-        bare = Search(replace(problem, constraints=()), search.strategy._replace(recovery="backtrack"), 0)
+        strategy = search.strategy._replace(recovery="backtrack", resemble=0)
+        bare = Search(replace(problem, constraints=()), strategy, 0)
         bare.advance(FOREVER if search.state.progress.decisions else 0, report)
         search = bare if bare.status == "impossible" else search
         problem, trouble = search.problem, int(search.state.progress.trouble)

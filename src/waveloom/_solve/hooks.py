@@ -6,6 +6,7 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .._constraints.custom import Choice, Constraint, Wave, faults_by
 from .._errors import BadInput
@@ -72,6 +73,11 @@ class Hooks(Wave):
                 self._send(state)
                 return False
         return True
+
+    def refuse(self, patterns: NDArray[np.uint32]) -> bool:
+        """Whether a finished map has a fault. Cells that cannot change may hold any number."""
+        grid = self._problem.tiles_of(np.where(self._problem.live, patterns, 0))
+        return any(any(faults_by(constraint, self._problem, grid)) for constraint in self._each())
 
     def options(self, position: Position) -> list[Tile]:
         return self._options(self._site(position))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from .._constraints.custom import Constraint
 from .._constraints.preferences import Preference
@@ -31,10 +31,11 @@ _NO_LEANS = Leans(
     classes=np.zeros((0, 0), np.uint16),
     of_patterns=np.zeros(0, np.int32),
     of_pairs=np.zeros((0, 0, 0), np.int16),
+    of_heights=np.zeros((0, 0), np.int16),
 )
 
 
-def leans_of_factors(factors: Sequence[float]) -> Numbers:
+def leans_of_factors(factors: ArrayLike) -> Numbers:
     return np.rint(log2(np.maximum(factors, 1e-30)) * BIT).astype(np.int64).clip(-STEEPEST, STEEPEST)
 
 
@@ -48,6 +49,9 @@ def leans_of(problem: Problem, filters: Filters) -> Leans:
                 [filters.views[int(aim["subject"])][0][shown].sum(axis=1) for aim in filters.aims], np.int16
             ),
         )
+    if (heights := problem.rules.heights) is not None:
+        factors = heights.of_map(problem.cells.shape) / problem.rules.weights
+        leans = leans._replace(of_heights=leans_of_factors(factors).astype(np.int16))
     for number, preference in enumerate(problem.preferences):
         with problem.reading(number, "preferences"):
             tiles, stops = problem.tiles(preference.tiles), leans_of_factors(preference.weight)

@@ -7,12 +7,13 @@ from .._errors import BadInput
 from .._kernel.agenda import DECIDED, FAN, Agenda, Ranking
 from .._kernel.chance import Dice
 from .._kernel.choice import Odds
-from .._kernel.state import Decisions, Mend, Plan, Progress, Requests, State
+from .._kernel.state import Decisions, Mend, Patching, Plan, Progress, Requests, State
 from .._kernel.wave import GROUP, Cursors, Wave
 from .design import design_of
 from .filters import Filters
 from .layout import Layout, aligned
 from .leans import leans_of
+from .mix import mix_of
 from .problem import Problem
 from .start import start_rows
 from .weights import Weights
@@ -50,7 +51,9 @@ def require_room(problem: Problem, layout: Layout) -> None:
         )
 
 
-def allocate(problem: Problem, layout: Layout, weights: Weights, filters: Filters, trail_kept: int) -> State:
+def allocate(
+    problem: Problem, layout: Layout, weights: Weights, filters: Filters, trail_kept: int, resembling: bool
+) -> State:
     cells, patterns = problem.cells.cells, layout.patterns
     neighbours = problem.links
     directions = neighbours.shape[1]
@@ -85,7 +88,15 @@ def allocate(problem: Problem, layout: Layout, weights: Weights, filters: Filter
         table=layout.table,
         faces=layout.faces(),
         agenda=agenda,
-        odds=Odds(weights.of_patterns, leans_of(problem, filters), np.zeros(patterns, np.int64), np.zeros(patterns)),
+        odds=Odds(
+            weights=weights.of_patterns,
+            natural=weights.natural,
+            places=problem.rules.shown.shape[1],
+            leans=leans_of(problem, filters),
+            mix=mix_of(problem, resembling),
+            scores=np.zeros(patterns, np.int64),
+            running_totals=np.zeros(patterns),
+        ),
         dice=dice,
         decisions=Decisions(np.zeros(cells, np.int64), np.zeros(cells, np.uint32), np.zeros(cells, np.uint32)),
         failures=np.zeros(cells, np.uint32),
@@ -96,6 +107,8 @@ def allocate(problem: Problem, layout: Layout, weights: Weights, filters: Filter
         design=design_of(problem, layout, filters, dice),
         requests=Requests(np.zeros(requests, np.uint32), np.zeros((requests, layout.words), np.uint64)),
         mend=Mend.zeros(),
+        changeable=np.flatnonzero(problem.live if resembling else []).astype(np.uint32),
+        patching=Patching.zeros(),
         plan=Plan.zeros(),
         progress=Progress.zeros(),
     )

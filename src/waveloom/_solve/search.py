@@ -10,20 +10,21 @@ import numpy as np
 from .._kernel import state as kernel
 from .._kernel.search import advance
 from .._model.tiles import TileGrid
-from .attempt import TRAIL_KEPT, begin, lay_background
+from .attempt import TRAIL_KEPT, begin, begin_patches, lay_background
 from .filters import Filters
 from .hooks import Hooks
 from .layout import Words, lay_out
 from .memory import allocate, require_room, with_longer_trail
 from .problem import Problem
 from .start import unsettled_cells
-from .strategy import FOREVER, Strategy, attempts, first_reach, work_allowed
+from .strategy import FOREVER, Strategy, attempts, cells_to_patch, first_reach, work_allowed
 from .weights import weigh
 
 Status = Literal["running", "solved", "impossible", "gave_up"]
 
 _SLICE = 1 << 20  # of work, some tens of milliseconds
 _BACKGROUND_BUDGET = 0.01
+_FIRST_PASS = 0.1  # of the progress, if patches follow
 
 
 class Search:
@@ -33,11 +34,13 @@ class Search:
         require_room(problem, self.layout)
         self.weights = weigh(problem.linked_rules, strategy.rarity)
         self.filters = Filters(problem)
-        self.state = allocate(problem, self.layout, self.weights, self.filters, TRAIL_KEPT)
+        repairing = bool(problem.canvas and problem.canvas.guide is not None)
+        resembling = strategy.resemble > 0 and not repairing and bool(problem.live.any())
+        self.state = allocate(problem, self.layout, self.weights, self.filters, TRAIL_KEPT, resembling)
         advance.prepare(self.state)
         self.state.dice.state = np.uint64(seed)
         self.state.progress.trouble, self.state.progress.culprit = -1, kernel.RULES
-        self.state.plan.sparing = bool(problem.canvas and problem.canvas.guide is not None)
+        self.state.plan.sparing = repairing
         self.state.plan.hooked = len(self.state.requests.cells)
         self._hooks = Hooks(problem, self.layout, self.state) if self.state.plan.hooked else None
         if self._hooks:
@@ -57,7 +60,12 @@ class Search:
         if self.status == "solved":
             return 1.0
         cells, progress = self.problem.cells.cells, self.state.progress
-        return 0.0 if progress.unranked else min(0.999, 1 - int(self.state.agenda.ranking.undecided) / cells)
+        searched = 0.0 if progress.unranked else min(0.999, 1 - int(self.state.agenda.ranking.undecided) / cells)
+        if not len(self.state.changeable):
+            return searched
+        if (patching := self.state.patching).stage == kernel.SEARCHING:
+            return searched * _FIRST_PASS
+        return min(0.999, _FIRST_PASS + (1 - _FIRST_PASS) * int(patching.spent) / int(patching.allowed))
 
     @property
     def culprit(self) -> int | None:
@@ -98,8 +106,16 @@ class Search:
             self.state.progress.exhaustive = False
 
     def _handle(self, outcome: int) -> None:
-        if outcome == kernel.SOLVED and (not self._hooks or self._hooks.accept(self.state)):
+        patching = self.state.patching
+        if outcome == kernel.SOLVED and patching.stage != kernel.SEARCHING:
             self.status = "solved"
+        elif outcome == kernel.SOLVED and (not self._hooks or self._hooks.accept(self.state)):
+            if len(self.state.changeable):
+                begin_patches(self.state, cells_to_patch(self.strategy, len(self.state.changeable)))
+            else:
+                self.status = "solved"
+        elif outcome == kernel.UNCHECKED and self._hooks:
+            patching.refused = self._hooks.refuse(self.state.odds.mix.counted[:-1])
         elif outcome == kernel.SETTLED and self._hooks:
             self._hooks.settle(self.state)
         elif outcome == kernel.IMPOSSIBLE:
@@ -142,7 +158,7 @@ class Search:
         shape = tuple(max(side for side in range(1, longest + 1) if length % side == 0) for length in sites.shape)
         if shape == sites.shape:
             return None
-        strategy = self.strategy._replace(budget=_BACKGROUND_BUDGET)
+        strategy = self.strategy._replace(budget=_BACKGROUND_BUDGET, resemble=0)
         small = Search(Problem(self.problem.rules, replace(sites, shape=shape)), strategy, int(self.state.dice.state))
         small.advance()
         self.state.wave.at.work += small.state.wave.at.work

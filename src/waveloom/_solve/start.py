@@ -7,6 +7,7 @@ import numpy as np
 
 from .._constraints.board import FREE
 from .._constraints.placing import Forbid, Pin
+from .._constraints.whole import cuts
 from .._constraints.zones import Zoning
 from .._model.rules import Flags, Indices, Rules
 from .._model.tiles import TileGrid
@@ -24,6 +25,12 @@ def start_rows(problem: Problem, layout: Layout) -> Words:
     if rules.ground is not None:
         height = heights(problem.sites.shape, rules.n, problem.sites.wraps[0])
         rows.reshape(len(height), -1, layout.words)[:] &= layout.pack(rules.ground)[height, None]
+    if rules.heights is not None:
+        seen = rules.heights.of_map(problem.cells.shape) > 0
+        rows.reshape(len(seen), -1, layout.words)[:] &= layout.pack(seen)[:, None]
+    if rules.cut is not None:
+        for edge, tiles in cuts(problem, problem.pinned()):
+            narrow_sites(problem, layout, rows, edge, ~tiles)
     _fit_mirror_lines(problem, layout, rows)
     if problem.canvas:
         _fit_drawing(problem, problem.canvas.kept, layout, rows)

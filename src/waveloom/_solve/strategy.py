@@ -10,6 +10,7 @@ FOREVER = 1 << 62
 _BACKTRACKS = 16  # in a row, before a repair
 _PATIENCE = 16
 _BACKGROUND = 32
+_PATCHED = 60  # times that each cell is in a patch, with the usual effort
 _ORDERS = {"auto": ENTROPY, "entropy": ENTROPY, "fewest": FEWEST, "scanline": SCANLINE}
 
 
@@ -19,6 +20,7 @@ class Strategy(NamedTuple):
     noise: float = 0.001
     rarity: float = 0.0
     budget: float = 1.0
+    resemble: float = 0.0
 
 
 class Attempt(NamedTuple):
@@ -54,6 +56,11 @@ def attempts(strategy: Strategy, repeatable: bool) -> Iterator[Attempt]:
 def work_allowed(strategy: Strategy, cells: int, patterns: int) -> int:
     """A pass without conflicts costs up to about `patterns` for each cell. Small maps get a floor."""
     return min(FOREVER, int(strategy.budget * ((1 << 28) + 64 * cells * (patterns + 32))))
+
+
+def cells_to_patch(strategy: Strategy, cells: int) -> int:
+    """In all patches together. Small maps get a floor."""
+    return int(strategy.resemble * _PATCHED * (cells + 256))
 
 
 def first_reach(patterns: int) -> int:

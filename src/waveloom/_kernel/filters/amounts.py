@@ -3,7 +3,7 @@
 from ..jit import compiled
 from ..views import IN, MAYBE, OUT, restrict
 from ..wave import NO_CONFLICT, Wave
-from .design import Design, Filter, demand_change
+from .design import COUNT, Design, Filter, demand_change
 
 
 @compiled
@@ -27,3 +27,12 @@ def judge_count(design: Design, wave: Wave, rule: Filter) -> int:
     if surplus > 0 or shortage > 0:
         demand_change(design, wave, rule.subject, OUT if surplus > 0 else IN)
     return int(max(0, surplus, shortage))
+
+
+@compiled
+def counts_hold(design: Design) -> bool:
+    """Of a finished map. Unlike other constraints, these are known without a pass over it."""
+    for rule in design.filters:
+        if rule.kind == COUNT and not rule.low <= design.views.tallies[rule.subject, IN] <= rule.high:
+            return False
+    return True
