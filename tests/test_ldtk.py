@@ -1,12 +1,15 @@
 """LDtk projects in and out."""
 
+import itertools
 import json
 from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 
-from waveloom._formats import WRITERS, read_source
+from waveloom import Run
+from waveloom._formats import WRITERS, read_sources
 from waveloom._formats.format import Reading
 from waveloom._model.tiles import TileMap, number_tiles
 
@@ -50,8 +53,8 @@ def save(write):
     return lambda document, name="game.ldtk": Path(write(name, json.dumps(document)))
 
 
-def as_read(path, **reading):
-    tiles, [grid] = number_tiles([read_source(path, Reading(**reading))])
+def as_read(path, level=None, **reading):
+    tiles, [grid] = number_tiles(read_sources(path, Reading(**reading), [level] if level else []))
     return TileMap(tiles, grid, 1)
 
 
@@ -137,6 +140,11 @@ def test_levels_in_worlds_and_files_of_their_own(save, cli):
         ("game.ldtk --layers Things", "unknown IntGrid or tile layer"),
         ("game.ldtk -n 2 --symmetry 8 --size 40x40 --seed 1", "can only flip"),
         ("room.txt", "learnt from an LDtk project"),
+        ("room.txt --count 2", "learnt from an LDtk project"),
+        ("room.txt --level all", "no level to choose"),
+        ("game.ldtk --level all --level Strat", "Did you mean 'Start'"),
+        ("game.ldtk --count 1001", "at most 1,000 levels"),
+        ("game.ldtk --count 2 -o new.png", "Put {seed} in it"),
         ("away/game.ldtk", "art.png: there is no such file"),
     ],
 )
@@ -151,3 +159,121 @@ def test_refusals(save, room, cli, line, cause):
 def test_an_intgrid_alone_may_turn(save, cli):
     save(project())
     assert cli("generate game.ldtk --layers Ground -n 2 --symmetry 8 --size 12x12 -o new.ldtk").code == 0
+
+
+def with_levels(*names, **settings):
+    """Copies of the one level, side by side."""
+    document = project() | settings
+    document["levels"] = [
+        project()["levels"][0] | {"identifier": name, "iid": name, "uid": uid, "worldX": 24 * uid}
+        for uid, name in enumerate(names)
+    ]
+    return document
+
+
+def erase(level, *names):
+    for part in level["layerInstances"]:
+        if part["__identifier"] in names:
+            part |= {"gridTiles": [], "intGridCsv": [0] * len(part["intGridCsv"])}
+
+
+def origins(path, *levels, **reading):
+    return [sample.origin for sample in read_sources(path, Reading(**reading), levels)]
+
+
+def test_levels_are_chosen_once_each(save, caplog):
+    document = with_levels("Empty", "Bare", "Full")
+    erase(document["levels"][0], "Decor", "Ground")
+    erase(document["levels"][1], "Decor")
+    path = save(document)
+    assert origins(path, "all") == ["game.ldtk#Bare", "game.ldtk#Full"]
+    assert caplog.text.count("'Things'") == 1
+    assert origins(path, "Full", "all", "Full") == ["game.ldtk#Full", "game.ldtk#Bare"]
+    assert origins(path, "Full", "Full") == origins(path, "all", layers=("Decor",)) == ["game.ldtk"]
+    assert origins(save(with_levels("One", "all", "Two")), "all", "Two") == ["game.ldtk#all", "game.ldtk#Two"]
+
+
+def test_levels_share_one_grid_size(save, cli):
+    document = with_levels("Coarse", "One", "Two")
+    for level in document["levels"]:
+        level["layerInstances"][1]["__gridSize"] = 8
+        erase(level, "Ground" if level["identifier"] == "Coarse" else "Decor")
+    assert origins(save(document), "all") == ["game.ldtk#One", "game.ldtk#Two"]
+    ended = cli("generate game.ldtk --level Coarse --level One --level Two")
+    assert (ended.code, "another grid size" in " ".join(ended.err.split())) == (2, True)
+
+
+@pytest.mark.parametrize("layers", ["", "--layers Decor --layers Ground"])
+def test_each_tile_keeps_its_tile_set(save, write, cli, layers):
+    document = with_levels("Day", "Night")
+    document["defs"]["layers"][2]["autoRuleGroups"] = []
+    tilesets = document["defs"]["tilesets"]
+    tilesets.append(tilesets[0] | {"uid": 10, "identifier": "Dark", "relPath": "dark.png"})
+    document["levels"][1]["layerInstances"][1] |= {"__tilesetDefUid": 10, "overrideTilesetUid": 10}
+    dark = ATLAS // np.uint8([2, 2, 2, 1])
+    write("dark.png", dark)
+    save(document)
+    model = f"--level all -n 2 {layers}"
+    assert cli(f"generate game.ldtk {model} --size 30x30 --seed 1 -o new.ldtk -o new.png").code == 0
+    saved, picture = json.loads(Path("new.ldtk").read_text("utf-8")), np.array(Image.open("new.png").convert("RGBA"))
+    for level in saved["levels"]:
+        assert [part["layerDefUid"] for part in level["layerInstances"]] == [1, 30, 2, 3]
+    assert [part["uid"] for part in saved["defs"]["layers"]] == [1, 30, 2, 3]
+    assert (saved["levels"][2]["uid"], saved["nextUid"]) == (31, 32)
+    for part, uid, atlas in zip(saved["levels"][2]["layerInstances"][1:3], (10, 9), (dark, ATLAS), strict=True):
+        x, y = part["gridTiles"][0]["px"]
+        assert part["__tilesetDefUid"] == uid
+        assert np.array_equal(picture[y : y + 4, x : x + 4], atlas[6:10, 4:0:-1])
+    assert cli(f"check game.ldtk new.ldtk {model}").code == 0
+
+
+@pytest.mark.parametrize(("layout", "external"), [("Free", False), ("GridVania", True)])
+def test_a_pack_holds_the_map_of_every_seed(save, cli, layout, external):
+    grid = {"worldGridWidth": 100, "worldGridHeight": 100}
+    save(with_levels("Start", "Waveloom_2", worldLayout=layout, externalLevels=external, **grid))
+    ended = cli("generate game.ldtk -n 2 --size 30x20 --seed 1 --count 7 -o out/pack.ldtk -o {seed}.json --json")
+    records = list(map(json.loads, ended.out.splitlines()))
+    assert [record["level"] for record in records] == [f"Waveloom_{number}" for number in (1, 3, 4, 5, 6, 7, 8)]
+    for seed, record in enumerate(records, 1):
+        assert record["files"] == [str(Path("out/pack.ldtk")), f"{seed}.json"]
+        ours, theirs = as_read(Path(f"{seed}.json")), as_read(Path("out/pack.ldtk"), record["level"])
+        assert (ours.tiles, ours.grid.tolist()) == (theirs.tiles, theirs.grid.tolist())
+    saved = json.loads(Path("out/pack.ldtk").read_text("utf-8"))
+    levels = saved["levels"][2:]
+    if external:
+        levels = [json.loads(Path("out", level["externalRelPath"]).read_text("utf-8")) for level in levels]
+        assert all(level["worldX"] % 100 == level["worldY"] % 100 == 0 for level in levels)
+    assert ([level["uid"] for level in levels], saved["nextUid"]) == (list(range(30, 37)), 37)
+    assert len({part["iid"] for level in levels for part in [level, *level["layerInstances"]]}) == 28
+    assert {level["fieldInstances"][0]["__value"] for level in levels} == {"../a.ogg"}
+    assert min(level["worldX"] for level in levels) > 48
+    for one, other in itertools.combinations(levels, 2):
+        assert abs(one["worldX"] - other["worldX"]) > 120 or abs(one["worldY"] - other["worldY"]) > 80
+
+
+def test_a_seed_that_fails_is_left_out_of_the_pack(save, cli, monkeypatch):
+    save(project())
+    finish = Run.finish
+
+    def fail_on_even_seeds(run, report):
+        if run.seed % 2 == 0:
+            run = Run("game.ldtk", n=2, seed=run.seed, constraints=[{"type": "border", "tiles": "Ground:2+Decor:1+Decor:2x"}])
+        return finish(run, report)
+
+    monkeypatch.setattr(Run, "finish", fail_on_even_seeds)
+    ended = cli("generate game.ldtk -n 2 --size 8x8 --seed 1 --count 3 -o pack.ldtk --json")
+    assert [json.loads(line).get("level") for line in ended.out.splitlines()] == ["Waveloom_1", None, "Waveloom_2"]
+    assert ended.code != 0
+    assert len(json.loads(Path("pack.ldtk").read_text("utf-8"))["levels"]) == 3
+
+
+def test_check_judges_every_level_of_a_pack(save, cli):
+    save(project())
+    assert cli("generate game.ldtk -n 2 --size 9x9 --seed 1 --count 3 -o pack.ldtk").code == 0
+    ended = cli("check game.ldtk pack.ldtk -n 2")
+    assert (ended.code, ended.out.count("obeys the rules")) == (0, 3)
+    saved = json.loads(Path("pack.ldtk").read_text("utf-8"))
+    saved["levels"][2]["layerInstances"][2]["intGridCsv"][40] = 7
+    ended = cli(f"check game.ldtk {save(saved, 'pack.ldtk')} -n 2 --json")
+    assert ended.code != 0
+    assert {json.loads(line)["level"] for line in ended.out.splitlines()} == {"Waveloom_2"}

@@ -1,12 +1,16 @@
 """`waveloom check`"""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from .._api.check import check
-from .._api.model import load
+from .._api.model import Model, load
+from .._errors import within
+from .._formats import read_added_levels
+from .._formats.format import Reading
+from .._model.check import Violation
 from .._recipe.reading import recipe_path
 from .exits import SUCCESS, VIOLATIONS
 
@@ -16,11 +20,25 @@ def check_maps(sources: Sequence[str], keys: Mapping[str, Any], last: Path, as_j
     count = 1 if len(sources) > 1 and recipe_path(sources[0]) else len(sources)
     model, code = load(sources[:count], **keys), SUCCESS
     for path in (*map(Path, sources[count:]), last):
-        violations = check(model, path)
-        for violation in violations:
-            print(json.dumps({"map": str(path), **vars(violation)}) if as_json else violation)
-        if not as_json:
-            faults = f"has {len(violations):,} violation{'s' * (len(violations) > 1)}"
-            print(f"{path} {faults if violations else 'obeys the rules'}.")
-        code = VIOLATIONS if violations else code
+        for level, violations in _judged(model, path):
+            place = {"map": str(path), "level": level} if level else {"map": str(path)}
+            for violation in violations:
+                print(json.dumps(place | vars(violation)) if as_json else violation)
+            if not as_json:
+                name = f"{level} in {path}" if level else path
+                faults = f"has {len(violations):,} violation{'s' if len(violations) > 1 else ''}"
+                print(f"{name} {faults if violations else 'obeys the rules'}.")
+            code = VIOLATIONS if violations else code
     return code
+
+
+def _judged(model: Model, path: Path) -> Iterator[tuple[str | None, list[Violation]]]:
+    """Each level that Waveloom added, if there are several, and otherwise the file's one map."""
+    levels = read_added_levels(path, Reading(layers=model._recipe.layers))
+    if len(levels) < 2:
+        yield None, check(model, path)
+        return
+    for level, names in levels.items():
+        with within(f"{level} in {path}"):
+            violations = check(model, names)
+        yield level, violations

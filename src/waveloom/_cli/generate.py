@@ -16,6 +16,7 @@ from .._api.result import Result, check_outputs
 from .._api.run import Run
 from .._errors import BadInput, listing
 from .._model.names import legend
+from .packs import holds_levels, packed
 from .tasks import Outcome, Report, run_tasks
 
 _MOST_LISTED = 40
@@ -33,15 +34,18 @@ def generate_maps(
     model = load(sources, **keys)
     job, count = Job(model), model._recipe.count
     names = [*outs, explain] if explain else outs
+    packs = [Path(out) for out in outs if count > 1 and not _SEED.search(out) and holds_levels(out)]
     for name in names:
-        if count > 1 and not _SEED.search(name):
+        if count > 1 and not _SEED.search(name) and Path(name) not in packs:
             raise BadInput(f"{name}: {count} maps would get this one name. Put {{seed}} in it.")
     if explain and Path(explain).suffix.lower() != ".png":
         raise BadInput(f"{explain}: an explanation is a picture. Give a .png.")
     seeds = range(job.seed, job.seed + count)
     paths = [_named(name, seed) for name in names for seed in seeds[:1024]]
     check_outputs(job.recipe, job.problem.sites.shape, job.problem.rules.tiles, paths)
-    tasks = (functools.partial(_make, model, seed, outs, explain) for seed in seeds)
+    tasks = (functools.partial(_make, model, seed, outs, packs, explain) for seed in seeds)
+    if packs:
+        return run_tasks(tasks, count, as_json, workers, functools.partial(packed, packs, count))
     return run_tasks(tasks, count, as_json, workers)
 
 
@@ -49,7 +53,9 @@ def _named(pattern: str, seed: int) -> Path:
     return Path(_SEED.sub(lambda field: field[0].format(seed=seed), pattern))
 
 
-def _make(model: Model, seed: int, outs: Sequence[str], explain: str | None, report: Report) -> Outcome:
+def _make(
+    model: Model, seed: int, outs: Sequence[str], packs: Sequence[Path], explain: str | None, report: Report
+) -> Outcome:
     try:
         result = Run(model, seed=seed).finish(report)
     except NoMap as failure:
@@ -57,7 +63,7 @@ def _make(model: Model, seed: int, outs: Sequence[str], explain: str | None, rep
             failure.save(_named(explain, seed))
         return Outcome.of_failure(failure, model.patterns)
     paths = [_named(out, seed) for out in outs]
-    result.save(*paths)
+    result.save(*(path for path in paths if path not in packs))
     wrote = f"Wrote {listing(paths)}" if paths else "Solved"
     message = f"{wrote} (seed {seed}, {model.patterns:,} patterns, {result.seconds * 1000:,.0f} ms)."
     message += text_legend(result, paths)
@@ -70,6 +76,8 @@ def _make(model: Model, seed: int, outs: Sequence[str], explain: str | None, rep
         places = [f"{position} to {str(result.tiles[result.grid[position[::-1]]])!r}" for position in changes]
         summary = f"Changed {listing(places, _MOST_LISTED)}." if changes else "Nothing had to change."
         outcome = outcome._replace(message=f"{message}\n{summary}")
+    if packs:
+        return outcome._replace(tilemap=result._tilemap())
     return outcome if paths else outcome._replace(show=functools.partial(show, result))
 
 

@@ -11,6 +11,7 @@ from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from typing import Any, NamedTuple
 
 from .._api.failures import NoMap
+from .._model.tiles import TileMap
 from .exits import GAVE_UP, IMPOSSIBLE, INTERRUPTED, SUCCESS
 
 _QUIET_SECONDS = 1.0  # before progress is shown
@@ -23,6 +24,7 @@ class Outcome(NamedTuple):
     record: dict[str, Any]  # for --json
     message: str
     show: Callable[[], None] | None = None  # writes to standard output
+    tilemap: TileMap | None = None  # for the outputs that take all the maps
 
     @classmethod
     def of(cls, status: str, patterns: int, seed: int, seconds: float, message: str, **more: Any) -> "Outcome":
@@ -112,15 +114,21 @@ def _leaving_at_once_if_interrupted() -> Iterator[None]:
         os._exit(INTERRUPTED)
 
 
-def run_tasks(tasks: Iterable[Task], total: int, as_json: bool, workers: int | None) -> int:
-    """Goes on past a task with no map. Returns the highest exit code."""
+def run_tasks(
+    tasks: Iterable[Task],
+    total: int,
+    as_json: bool,
+    workers: int | None,
+    gather: Callable[[Iterable[Outcome]], Iterable[Outcome]] = iter,
+) -> int:
+    """Goes on past a task with no map. Returns the highest exit code. `gather` sees the outcomes first."""
     code = SUCCESS
     with (
         _leaving_at_once_if_interrupted(),
         _Progress(total) as progress,
         contextlib.closing(_in_order(tasks, progress, workers or os.cpu_count() or 1)) as outcomes,
     ):
-        for outcome in outcomes:
+        for outcome in gather(outcomes):
             progress.hide()
             if as_json:
                 print(json.dumps(outcome.record), flush=True)

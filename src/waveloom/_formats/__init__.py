@@ -26,6 +26,7 @@ _MODULES = (image, text, table, jsonmap, array, mxgmn, tiled, ldtk, godot, vox, 
 FORMATS: dict[str, Format] = {suffix: kind for module in _MODULES for suffix, kind in module.FORMATS.items()}
 READERS = {suffix: kind.read for suffix, kind in FORMATS.items() if kind.read}
 WRITERS = {suffix: kind.write for suffix, kind in FORMATS.items() if kind.write}
+LEVELS = {suffix: kind.levels for suffix, kind in FORMATS.items() if kind.levels}
 
 
 def for_suffix(path: Path, entries: Mapping[str, Entry]) -> Entry:
@@ -38,9 +39,8 @@ def for_suffix(path: Path, entries: Mapping[str, Entry]) -> Entry:
 def read_source(source: Path | NDArray[Any], reading: Reading = _WHOLE) -> Sample | TileSet:
     with within(source if isinstance(source, Path) else "the array"):
         kind = FORMATS.get(source.suffix.lower()) if isinstance(source, Path) else None
-        for key in "layers", "level":
-            if getattr(reading, key) and key not in (kind.choices if kind else ()):
-                raise BadInput(f"this kind of source has no {key} to choose. Leave {key} out.")
+        if reading.layers and not (kind and "layers" in kind.choices):
+            raise BadInput("this kind of source has no layers to choose. Leave layers out.")
         if isinstance(source, np.ndarray):
             return array.sample_of_array(source)
         if admitted(source).is_dir():
@@ -51,7 +51,25 @@ def read_source(source: Path | NDArray[Any], reading: Reading = _WHOLE) -> Sampl
 
 def read_sources(source: Path | NDArray[Any], reading: Reading, levels: Sequence[str]) -> list[Sample | TileSet]:
     """One for each of the levels, if any are named."""
-    return [read_source(source, reading._replace(level=level)) for level in levels] or [read_source(source, reading)]
+    if not levels:
+        return [read_source(source, reading)]
+    with within(source if isinstance(source, Path) else "the array"):
+        if not isinstance(source, Path) or source.suffix.lower() not in LEVELS:
+            raise BadInput("this kind of source has no level to choose. Leave level out.")
+        return [*LEVELS[source.suffix.lower()].read(source, reading, levels)]
+
+
+def read_added_levels(path: Path, reading: Reading) -> dict[str, NDArray[np.str_]]:
+    """The tile names of each level that Waveloom added to a file. Most kinds of file have no levels."""
+    if path.suffix.lower() not in LEVELS:
+        return {}
+    maps = {}
+    with within(path):
+        samples = LEVELS[path.suffix.lower()].read_added(path, reading._replace(most_cells=MAX_MAP_CELLS))
+        for name, sample in samples.items():
+            tiles, [grid] = number_tiles([sample], MAX_MAP_CELLS)
+            maps[name] = np.array([str(tile) for tile in tiles])[grid]
+    return maps
 
 
 def read_map(

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
 from .._errors import BadInput
 from .._model.limits import MAX_BYTES_A_CELL, MAX_FILE_BYTES, MAX_SAMPLE_CELLS
@@ -21,7 +21,6 @@ class Reading(NamedTuple):
 
     most_cells: int = MAX_SAMPLE_CELLS
     layers: tuple[str, ...] = ()  # all, if none is named
-    level: str | None = None
     subset: str | None = None
 
     @property
@@ -43,11 +42,30 @@ def by_name(tiles: Sequence[Tile]) -> list[str]:
     return list(map(str, tiles))
 
 
+class Pack(Protocol):
+    """One file that takes many maps, each as a level."""
+
+    def add(self, tilemap: TileMap) -> str:
+        """Gives the level's name."""
+
+    def files(self) -> Mapping[Path, bytes]:
+        """There are none if nothing was added."""
+
+
+class Levels(NamedTuple):
+    """What a format can do if its files hold several maps."""
+
+    read: Callable[[Path, Reading, Sequence[str]], list[Sample]]  # the levels of these names
+    read_added: Callable[[Path, Reading], dict[str, Sample]]  # those that Waveloom added, by name
+    pack: Callable[[Path, int], Pack]  # for at most this many maps
+
+
 class Format(NamedTuple):
     read: Reader | None = None
     write: Writer | None = None
     spell: Callable[[Sequence[Tile]], list[str]] = by_name  # what each tile is called when a written map is read
-    choices: tuple[str, ...] = ()  # which of `layers` and `level` it knows
+    choices: tuple[str, ...] = ()  # "layers", if it has them
+    levels: Levels | None = None
 
 
 def check_cell_count(at_least: int, reading: Reading) -> None:

@@ -1,7 +1,7 @@
-"""LDtk projects: learn from one level, and save a copy of the project with a new one."""
+"""LDtk projects: learn from their levels, and save a copy of the project with new ones."""
 
-from ..format import Format
-from .reading import read
-from .writing import write
+from ..format import Format, Levels
+from .reading import read, read_added, read_levels
+from .writing import Copy, write
 
-FORMATS = {".ldtk": Format(read, write, choices=("layers", "level"))}
+FORMATS = {".ldtk": Format(read, write, choices=("layers",), levels=Levels(read_levels, read_added, Copy))}

@@ -1,6 +1,7 @@
-"""A project with all its levels, and the level that is learnt from."""
+"""A project with all its levels, and the one that new levels are modelled on."""
 
-import re
+import uuid
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from ..._errors import BadInput, index_of, within
+from ..._errors import BadInput, within
 from ..._validation import validated
 from ..documents import Json, read_json
 from ..files import checked
@@ -41,24 +42,37 @@ class Sheet(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Project:
+class ProjectFile:
+    """What a project's files hold."""
+
     path: Path
     files: frozenset[Path]
     document: Json  # with the levels of other files put in
     root: Root
-    world: int  # an index into `worlds_of`
-    level: Level
+
+    @property
+    def worlds(self) -> list[World]:
+        return [self.root, *self.root.worlds]
+
+    @property
+    def levels(self) -> list[Level]:
+        return [level for world in self.worlds for level in world.levels]
+
+    @property
+    def next_uid(self) -> int:
+        return max(self.root.next_uid, *(level.uid + 1 for level in self.levels))
+
+
+@dataclass(frozen=True, eq=False)
+class Project(ProjectFile):
+    level: Level  # which gives new levels their world, fields and layer settings
     definitions: dict[int, LayerDef]
     sheets: dict[int | None, Sheet]
 
     @property
     def layers(self) -> list[Layer]:
         """Top first."""
-        return self.level.layer_instances or []
-
-    @property
-    def worlds(self) -> list[World]:
-        return [self.root, *self.root.worlds]
+        return self.level.layers
 
 
 def worlds_of(document: Json) -> list[Json]:
@@ -66,14 +80,17 @@ def worlds_of(document: Json) -> list[Json]:
     return [document, *document.get("worlds", [])]
 
 
-def open_project(path: Path, level_name: str | None, newest: bool) -> Project:
-    """With no name, the level is the first with anything to learn or, if `newest`, the last that Waveloom added."""
+def fresh_iid(*parts: object) -> str:
+    """The same in every run."""
+    return str(uuid.uuid5(uuid.NAMESPACE_OID, ascii(parts)))
+
+
+def open_project(path: Path) -> ProjectFile:
     document = read_json(path, _MOST_BYTES, _AGAIN)
     if str(document.get("jsonVersion")).startswith("0."):
         raise BadInput("it was saved before LDtk 1.0. Open it in a newer LDtk and save it again.")
     root, files, spare = validated(Root, document), {path.resolve()}, _MOST_BYTES - path.stat().st_size
-    levels = []
-    for number, (world, raw) in enumerate(zip([root, *root.worlds], worlds_of(document), strict=True)):
+    for world, raw in zip([root, *root.worlds], worlds_of(document), strict=True):
         for index, level in enumerate(world.levels):
             if level.layer_instances is None and level.external_rel_path:
                 with within(file := path.parent / level.external_rel_path):
@@ -81,25 +98,34 @@ def open_project(path: Path, level_name: str | None, newest: bool) -> Project:
                     world.levels[index] = validated(Level, raw["levels"][index])
                     spare -= file.stat().st_size
                 files.add(file.resolve())
-            levels.append((number, world.levels[index]))
-    drawn = [entry for entry in levels if any(layer.is_drawn for layer in entry[1].layer_instances or ())]
-    added = [entry for entry in levels if newest and re.fullmatch(rf"{NEW_LEVEL}_\d+", entry[1].identifier)]
-    if level_name is not None:
-        number, level = levels[index_of("level", level_name, [level.identifier for _, level in levels])]
-    elif added or drawn:
-        number, level = added[-1] if added else drawn[0]
-        if len(drawn) > 1 and not newest:
-            warn("%s has several levels. Learning from %r; choose another with --level.", path.name, level.identifier)
-    else:
-        raise BadInput("no level has anything on an IntGrid or a tile layer. Draw a sample on one.")
-    definitions, pictures = {layer.uid: layer for layer in root.defs.layers}, Pictures()
+    return ProjectFile(path, frozenset(files), document, root)
+
+
+def check_levels(opened: ProjectFile, levels: Sequence[Level]) -> None:
+    definitions = {layer.uid: layer for layer in opened.root.defs.layers}
+    tilesets = {tileset.uid: tileset for tileset in opened.root.defs.tilesets}
+    for level in levels:
+        for layer in level.layers:
+            with within(f"level {level.identifier!r}, layer {layer.name!r}"):
+                _check(layer, definitions, tilesets)
+        if _outline(level) != _outline(levels[0]):
+            raise BadInput(f"levels {levels[0].identifier!r} and {level.identifier!r} have different layers. {_AGAIN}")
+
+
+def project_of(opened: ProjectFile, level: Level) -> Project:
+    """Loads the tile sets of a level that has been checked."""
+    path, root, pictures = opened.path, opened.root, Pictures()
     tilesets, sheets = {tileset.uid: tileset for tileset in root.defs.tilesets}, dict[int | None, Sheet]()
-    for layer in level.layer_instances or ():
+    for layer in level.layers:
         with within(f"level {level.identifier!r}, layer {layer.name!r}"):
-            _check(layer, definitions, tilesets)
             if layer.tileset is not None and layer.tileset not in sheets:
                 sheets[layer.tileset] = _sheet(tilesets[layer.tileset], path.parent, pictures)
-    return Project(path.absolute(), frozenset(files), document, root, number, level, definitions, sheets)
+    definitions = {layer.uid: layer for layer in root.defs.layers}
+    return Project(path.absolute(), opened.files, opened.document, root, level, definitions, sheets)
+
+
+def _outline(level: Level) -> list[tuple[str, str, int, int]]:
+    return [(layer.name, layer.kind, layer.side, layer.layer_def_uid) for layer in level.layers]
 
 
 def _check(layer: Layer, definitions: dict[int, LayerDef], tilesets: dict[int, Tileset]) -> None:

@@ -1,55 +1,71 @@
-"""A level as a sample."""
+"""Levels as samples."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
-from ..._errors import BadInput, index_of, listing, within
+from ..._errors import BadInput, listing, within
 from ..._grid import ORIENTATIONS, Orientation
 from ..._model.limits import MAX_PIXELS
 from ..._model.tiles import Sample, Tile, TileGrid
 from ..format import Reading, warn
+from .choosing import added_levels, chosen_layers, named_levels, usual_level, with_their_twins
 from .level import Piece, Stack, faded
-from .project import Project, open_project
-from .schema import Layer
+from .project import Project, ProjectFile, open_project, project_of
+from .schema import Layer, Level
+from .twins import with_twins
 
 _QUARTER = Orientation(1, False)
 _FLIPS = dict(zip((way for way in ORIENTATIONS if way.turns % 2 == 0), (0, 1, 3, 2), strict=True))
 
 
 def read(path: Path, reading: Reading) -> Sample:
-    project = open_project(path, reading.level, newest=reading.is_map)
-    with within(f"level {project.level.identifier!r}"):
-        layers = _chosen(project, reading.layers)
-        width, height = min(layer.width for layer in layers), min(layer.height for layer in layers)
-        if not 0 < width * height <= reading.most_cells:
-            raise BadInput(f"it has {width}x{height} cells, and may have 1 to {reading.most_cells:,}. Resize it.")
-        labels, stacks, side = np.zeros((height, width), np.int32), list[tuple[Piece, ...]]([()]), layers[0].side
-        for layer in layers[::-1]:
-            stacks = _stacked(labels, stacks, layer, side)
+    opened = open_project(path)
+    return _alone(opened, usual_level(opened, reading.is_map), reading)
+
+
+def read_levels(path: Path, reading: Reading, names: Sequence[str]) -> list[Sample]:
+    opened = open_project(path)
+    levels, chosen = named_levels(opened, names, reading.layers)
+    return _samples(opened, levels, chosen, reading)
+
+
+def read_added(path: Path, reading: Reading) -> dict[str, Sample]:
+    opened = open_project(path)
+    return {level.identifier: _alone(opened, level, reading) for level in added_levels(opened)}
+
+
+def _alone(opened: ProjectFile, level: Level, reading: Reading) -> Sample:
+    names = with_their_twins(opened, level, reading.layers) if reading.is_map else reading.layers
+    return _samples(opened, [level], chosen_layers(opened, [level], names), reading)[0]
+
+
+def _samples(opened: ProjectFile, levels: list[Level], chosen: set[str], reading: Reading) -> list[Sample]:
+    """Their tiles all belong to the first level, so that a map can mix them."""
+    learnt = [[layer for layer in level.layers if layer.name in chosen] for level in levels]
+    opened, home, learnt = with_twins(opened, levels[0], learnt)
+    project, samples = project_of(opened, home), []
+    for level, layers in zip(levels, learnt, strict=True):
+        origin = f"{opened.path}#{level.identifier}" if len(levels) > 1 else str(opened.path)
+        with within(f"level {level.identifier!r}"):
+            samples.append(_sample(project, layers, origin, reading))
     if not reading.is_map:
-        _tell_what_is_left(project, layers)
-    return Sample(labels, lambda label: _tile(Stack(project, side, stacks[label])), turned=_turned)
+        _tell_what_is_left(levels, chosen)
+    return samples
 
 
-def _chosen(project: Project, names: tuple[str, ...]) -> list[Layer]:
-    """With no names, the layers that are drawn on, in the commonest grid size."""
-    usable = [layer for layer in project.layers if layer.kind in ("IntGrid", "Tiles")]
-    for name in names:
-        if any(layer.name == name and layer.kind == "AutoLayer" for layer in project.layers):
-            raise BadInput(f"{name!r} is an auto-layer, which its rules fill in. Name its IntGrid layer instead.")
-        index_of("IntGrid or tile layer", name, [layer.name for layer in usable])
-    layers = [layer for layer in usable if (layer.name in names if names else layer.is_drawn)]
-    if not layers:
-        raise BadInput("its IntGrid and tile layers are empty. Draw on one, or choose another level with --level.")
-    sides = Counter(layer.side for layer in layers)
-    if names and len(sides) > 1:
-        raise BadInput(f"the layers have grids of {listing(sorted(sides))} pixels. Name layers of one grid size.")
-    side = max(sides, key=lambda side: (sides[side], side))
-    return [layer for layer in layers if layer.side == side]
+def _sample(project: Project, layers: list[Layer], origin: str, reading: Reading) -> Sample:
+    width, height = min(layer.width for layer in layers), min(layer.height for layer in layers)
+    if not 0 < width * height <= reading.most_cells:
+        raise BadInput(f"it has {width}x{height} cells, and may have 1 to {reading.most_cells:,}. Resize it.")
+    labels, stacks, side = np.zeros((height, width), np.int32), list[tuple[Piece, ...]]([()]), layers[0].side
+    for layer in layers[::-1]:
+        stacks = _stacked(labels, stacks, layer, side)
+    return Sample(labels, lambda label: _tile(Stack(project, side, stacks[label])), origin=origin, turned=_turned)
 
 
 def _stacked(labels: TileGrid, stacks: list[tuple[Piece, ...]], layer: Layer, side: int) -> list[tuple[Piece, ...]]:
@@ -75,22 +91,27 @@ def _stacked(labels: TileGrid, stacks: list[tuple[Piece, ...]], layer: Layer, si
     return [stacks[pair // len(tops)] + tops[pair % len(tops)] for pair in pairs.tolist()]
 
 
-def _tell_what_is_left(project: Project, layers: list[Layer]) -> None:
-    learnt = {layer.name for layer in layers}
+def _tell_what_is_left(levels: list[Level], chosen: set[str]) -> None:
     left = [
         repr(layer.name)
-        for layer in project.layers
-        if layer.entity_instances or (layer.is_drawn and layer.name not in learnt)
+        for level in levels
+        for layer in level.layers
+        if layer.entity_instances or (layer.is_drawn and layer.name not in chosen)
     ]
     if left:
         warn(
             "These layers are left out: %s. Only chosen IntGrid and tile layers of one grid size are learnt.",
-            listing(left),
+            listing(list(dict.fromkeys(left))),
         )
-    if project.level.bg_rel_path:
-        warn("The level's background image is not carried over.")
-    if len({(layer.px_offset_x, layer.px_offset_y) for layer in layers}) > 1:
-        warn("The layers are shifted against each other in this level, and are learnt as if they were not.")
+    if any(level.bg_rel_path for level in levels):
+        warn("Background images are not carried over.")
+    shifted = [
+        repr(level.identifier)
+        for level in levels
+        if len({(layer.px_offset_x, layer.px_offset_y) for layer in level.layers if layer.name in chosen}) > 1
+    ]
+    if shifted:
+        warn("The layers are shifted against each other in %s, and are learnt as if they were not.", listing(shifted))
 
 
 def _tile(stack: Stack) -> Tile:

@@ -81,6 +81,7 @@ class LayerDef(Part):
 
 class Tileset(Part):
     uid: Count
+    identifier: str = ""
     rel_path: str | None = None
     columns: Count = Field(alias="__cWid")
     tile_grid_size: Side
@@ -138,6 +139,15 @@ class Level(Part):
     external_rel_path: str | None = None
     field_instances: Many[LevelField]
     layer_instances: Many[Layer] | None = None
+
+    @property
+    def layers(self) -> list[Layer]:
+        """Top first."""
+        return self.layer_instances or []
+
+    @property
+    def is_drawn(self) -> bool:
+        return any(layer.is_drawn for layer in self.layers)
 
 
 class World(Part):

@@ -1,42 +1,79 @@
-"""A copy of the project, with the map as one more level."""
+"""A copy of the project, with each map as one more level."""
 
 import itertools
 import json
 import re
-import uuid
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from ..._errors import BadInput
+from ..._model.limits import MAX_MAP_CELLS
 from ..._model.tiles import TileMap
 from ..documents import Json
 from ..files import relative
 from ..format import warn
-from .level import Content, Stack, contents, obstacle
-from .project import NEW_LEVEL, Project, worlds_of
+from .level import MOST_PLACED, Content, Stack, contents, obstacle
+from .project import NEW_LEVEL, Project, fresh_iid, worlds_of
+from .schema import World
 
 _PATH_KEYS = ("relPath", "externalRelPath", "bgRelPath", "__tilesetRelPath")
-_GAP = 64  # pixels between the new level and the others
+_GAP = 64  # pixels between levels
+_ROW = 5  # new levels side by side
+_MOST_LEVELS = 1000
+_FEWER = "Use a smaller --count or --size, or put {seed} in the name."
 
 
 def write(tilemap: TileMap, path: Path) -> dict[Path, bytes]:
-    if cause := obstacle(tilemap):
-        raise BadInput(cause)
-    home = next(tile._source for tile in tilemap.tiles if isinstance(tile._source, Stack))
-    project = home.project
-    document = _rebased(project.document, _mover(project.path.parent, path.parent))
-    _add_level(document, tilemap, home)
-    files = _split(document, path) if project.root.external_levels else {}
-    files[path] = document
-    inputs = {file for tile in tilemap.tiles if isinstance(tile._source, Stack) for file in tile._source.project.files}
-    for file in files:
-        if file.exists() and any(source.exists() and file.samefile(source) for source in inputs):
-            raise BadInput(f"it would replace {file.name}, which the map was learnt from. Give the copy another name.")
-    return {
-        file: json.dumps(content, ensure_ascii=False, separators=(",", ":")).encode() + b"\n"
-        for file, content in files.items()
-    }
+    copy = Copy(path, 1)
+    copy.add(tilemap)
+    return copy.files()
+
+
+class Copy:
+    """Takes up to `count` maps of one size, which were learnt from one project."""
+
+    def __init__(self, path: Path, count: int) -> None:
+        if count > _MOST_LEVELS:
+            raise BadInput(f"at most {_MOST_LEVELS:,} levels can be added to one project. {_FEWER}")
+        self._path, self._count, self._placed = path, count, 0
+        self._project: Project | None = None
+        self._levels: list[Json] = []
+        self._inputs: set[Path] = set()
+
+    def add(self, tilemap: TileMap) -> str:
+        if cause := obstacle(tilemap):
+            raise BadInput(cause)
+        stacks = [tile._source for tile in tilemap.tiles if isinstance(tile._source, Stack)]
+        self._project, layers = stacks[0].project, contents(tilemap, stacks[0])
+        self._inputs.update(*(project.files for project in {stack.project for stack in stacks}))
+        self._placed += sum(len(content.placed) for content in layers)
+        if self._count * sum(content.values.size for content in layers) > MAX_MAP_CELLS:
+            raise BadInput(f"the new levels' layers would have more than {MAX_MAP_CELLS:,} cells in all. {_FEWER}")
+        if self._placed > MOST_PLACED:
+            raise BadInput(f"the new levels would have more than {MOST_PLACED:,} tiles in all. {_FEWER}")
+        self._levels.append(_level(tilemap, stacks[0], layers, len(self._levels)))
+        return str(self._levels[-1]["identifier"])
+
+    def files(self) -> dict[Path, bytes]:
+        if not (project := self._project):
+            return {}
+        path, move = self._path, _mover(project.path.parent, self._path.parent)
+        document = _rebased(project.document, move) | {"nextUid": self._levels[-1]["uid"] + 1}
+        for level in self._levels:
+            worlds_of(document)[_home_of(project)[0]]["levels"].append(_rebased(level, move))
+        files = _split(document, path) if project.root.external_levels else {}
+        files[path] = document
+        inputs = [source for source in self._inputs if source.exists()]
+        for file in files:
+            if file.exists() and any(map(file.samefile, inputs)):
+                raise BadInput(
+                    f"it would replace {file.name}, which the map was learnt from. Give the copy another name."
+                )
+        return {
+            file: json.dumps(content, ensure_ascii=False, separators=(",", ":")).encode() + b"\n"
+            for file, content in files.items()
+        }
 
 
 def _mover(old: Path, new: Path) -> Callable[[Any], Any]:
@@ -63,44 +100,57 @@ def _rebased(node: Any, move: Callable[[Any], Any], in_path_field: bool = False)
     return {key: move(value) if key in keys else _rebased(value, move, in_path_field) for key, value in node.items()}
 
 
-def _add_level(document: Json, tilemap: TileMap, home: Stack) -> None:
+def _home_of(project: Project) -> tuple[int, int]:
+    """The indices of its level's world, and of the level in that."""
+    return next(
+        (number, index)
+        for number, world in enumerate(project.worlds)
+        for index, level in enumerate(world.levels)
+        if level is project.level
+    )
+
+
+def _level(tilemap: TileMap, home: Stack, layers: list[Content], earlier: int) -> Json:
+    """`earlier` counts the new levels before this one."""
     project = home.project
-    world, levels = project.worlds[project.world], worlds_of(document)[project.world]["levels"]
-    sample = next(raw for raw, level in zip(levels, world.levels, strict=True) if level is project.level)
-    others = [level for world in project.worlds for level in world.levels]
-    uid, taken = max(project.root.next_uid, *(level.uid + 1 for level in others)), {old.identifier for old in others}
-    name = next(name for number in itertools.count(1) if (name := f"{NEW_LEVEL}_{number}") not in taken)
+    world, index = _home_of(project)
+    sample = worlds_of(project.document)[world]["levels"][index]
+    uid, taken = project.next_uid + earlier, {level.identifier for level in project.levels}
+    free = (name for number in itertools.count(1) if (name := f"{NEW_LEVEL}_{number}") not in taken)
+    name = next(itertools.islice(free, earlier, None))
     height, width = (cells * home.side for cells in tilemap.grid.shape)
-
-    def iid(part: int) -> str:
-        """Fresh, yet the same in every run."""
-        return str(uuid.uuid5(uuid.NAMESPACE_OID, ascii((sample.get("iid"), uid, tilemap.seed, part))))
-
-    x = y = -1
-    if world.world_layout in ("Free", "GridVania"):
-        x, y = max(level.world_x + level.px_wid for level in world.levels) + _GAP, 0
-    if world.world_layout == "GridVania":
-        across, down = world.world_grid_width or 1, world.world_grid_height or 1
-        x += -x % across
-        if width % across or height % down:
-            warn(
-                "The world's grid is %dx%d pixels and the level is %dx%d: LDtk may resize it.",
-                across,
-                down,
-                width,
-                height,
-            )
-    layers = [
-        raw | _layer(project, content) | {"iid": iid(number), "levelId": uid}
-        for number, (raw, content) in enumerate(zip(sample["layerInstances"], contents(tilemap, home), strict=True), 1)
+    x, y = _position(project.worlds[world], width, height, earlier)
+    iids = (fresh_iid(sample.get("iid"), uid, tilemap.seed, part) for part in itertools.count())
+    identity = {"identifier": name, "useAutoIdentifier": False, "iid": next(iids), "uid": uid}
+    instances = [
+        raw | _layer(project, content) | {"iid": next(iids), "levelId": uid}
+        for raw, content in zip(sample["layerInstances"], layers, strict=True)
     ]
-    for layer in layers:
-        layer.pop("intGrid", None)  # the values again, in the form of LDtk 0.x
-    identity = {"identifier": name, "useAutoIdentifier": False, "iid": iid(0), "uid": uid}
+    for instance in instances:
+        instance.pop("intGrid", None)  # the values again, in the form of LDtk 0.x
     place = {"worldX": x, "worldY": y, "pxWid": width, "pxHei": height, "__neighbours": []}
     absent = dict.fromkeys(["bgRelPath", "bgPos", "__bgPos", "externalRelPath"])
-    levels.append(sample | identity | place | absent | {"layerInstances": layers})
-    document["nextUid"] = uid + 1
+    return {**sample, **identity, **place, **absent, "layerInstances": instances}
+
+
+def _position(world: World, width: int, height: int, earlier: int) -> tuple[int, int]:
+    """New levels go in rows, to the right of all the old ones. A linear world places its levels itself."""
+    if world.world_layout not in ("Free", "GridVania"):
+        return -1, -1
+    across = down = 1
+    if world.world_layout == "GridVania":
+        across, down = world.world_grid_width or 1, world.world_grid_height or 1
+    if not earlier and (width % across or height % down):
+        warn(
+            "The world's grid is %dx%d pixels and the level is %dx%d: LDtk may resize it.", across, down, width, height
+        )
+    row, column = divmod(earlier, _ROW)
+    left = _rounded_up(max(level.world_x + level.px_wid for level in world.levels) + _GAP, across)
+    return left + column * _rounded_up(width + _GAP, across), row * _rounded_up(height + _GAP, down)
+
+
+def _rounded_up(length: int, step: int) -> int:
+    return length + -length % step
 
 
 def _layer(project: Project, content: Content) -> Json:
