@@ -257,7 +257,9 @@ def test_a_seed_that_fails_is_left_out_of_the_pack(save, cli, monkeypatch):
 
     def fail_on_even_seeds(run, report):
         if run.seed % 2 == 0:
-            run = Run("game.ldtk", n=2, seed=run.seed, constraints=[{"type": "border", "tiles": "Ground:2+Decor:1+Decor:2x"}])
+            run = Run(
+                "game.ldtk", n=2, seed=run.seed, constraints=[{"kind": "border", "tiles": "Ground:2+Decor:1+Decor:2x"}]
+            )
         return finish(run, report)
 
     monkeypatch.setattr(Run, "finish", fail_on_even_seeds)

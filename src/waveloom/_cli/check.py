@@ -5,12 +5,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from .._api.check import check
 from .._api.model import Model, load
 from .._errors import within
 from .._formats import read_added_levels
 from .._formats.format import Reading
 from .._model.check import Violation
+from .._model.limits import MAX_MAP_CELLS
+from .._model.tiles import number_tiles
 from .._recipe.reading import recipe_path
 from .exits import SUCCESS, VIOLATIONS
 
@@ -38,7 +42,8 @@ def _judged(model: Model, path: Path) -> Iterator[tuple[str | None, list[Violati
     if len(levels) < 2:
         yield None, check(model, path)
         return
-    for level, names in levels.items():
+    for level, sample in levels.items():
         with within(f"{level} in {path}"):
-            violations = check(model, names)
+            tiles, [grid] = number_tiles([sample], MAX_MAP_CELLS)
+            violations = check(model, np.array([str(tile) for tile in tiles])[grid])
         yield level, violations

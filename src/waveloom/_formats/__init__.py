@@ -59,17 +59,12 @@ def read_sources(source: Path | NDArray[Any], reading: Reading, levels: Sequence
         return [*LEVELS[source.suffix.lower()].read(source, reading, levels)]
 
 
-def read_added_levels(path: Path, reading: Reading) -> dict[str, NDArray[np.str_]]:
-    """The tile names of each level that Waveloom added to a file. Most kinds of file have no levels."""
+def read_added_levels(path: Path, reading: Reading) -> dict[str, Sample]:
+    """Each level that Waveloom added to a file, by name. Most kinds of file have no levels."""
     if path.suffix.lower() not in LEVELS:
         return {}
-    maps = {}
     with within(path):
-        samples = LEVELS[path.suffix.lower()].read_added(path, reading._replace(most_cells=MAX_MAP_CELLS))
-        for name, sample in samples.items():
-            tiles, [grid] = number_tiles([sample], MAX_MAP_CELLS)
-            maps[name] = np.array([str(tile) for tile in tiles])[grid]
-    return maps
+        return LEVELS[path.suffix.lower()].read_added(path, reading._replace(most_cells=MAX_MAP_CELLS))
 
 
 def read_map(

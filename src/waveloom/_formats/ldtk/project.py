@@ -13,7 +13,6 @@ from ..._errors import BadInput, within
 from ..._validation import validated
 from ..documents import Json, read_json
 from ..files import checked
-from ..format import warn
 from ..image import Pictures
 from .schema import Layer, LayerDef, Level, Root, Tileset, World
 
@@ -151,6 +150,5 @@ def _sheet(tileset: Tileset, folder: Path, pictures: Pictures) -> Sheet:
         return Sheet(tileset, None)
     with within(path := folder / tileset.rel_path):
         if checked(path).suffix.lower() in (".ase", ".aseprite"):
-            warn("%s is an Aseprite file, so its tiles are grey outside LDtk.", path.name)
             return Sheet(tileset, None)
         return Sheet(tileset, Image.fromarray(pictures.get(path)))

@@ -54,7 +54,7 @@ def _samples(opened: ProjectFile, levels: list[Level], chosen: set[str], reading
         with within(f"level {level.identifier!r}"):
             samples.append(_sample(project, layers, origin, reading))
     if not reading.is_map:
-        _tell_what_is_left(levels, chosen)
+        _tell_what_is_left(project, levels, chosen)
     return samples
 
 
@@ -91,7 +91,10 @@ def _stacked(labels: TileGrid, stacks: list[tuple[Piece, ...]], layer: Layer, si
     return [stacks[pair // len(tops)] + tops[pair % len(tops)] for pair in pairs.tolist()]
 
 
-def _tell_what_is_left(levels: list[Level], chosen: set[str]) -> None:
+def _tell_what_is_left(project: Project, levels: list[Level], chosen: set[str]) -> None:
+    for tileset, picture in project.sheets.values():
+        if tileset.rel_path and picture is None:
+            warn("%s is an Aseprite file, so its tiles are grey outside LDtk.", Path(tileset.rel_path).name)
     left = [
         repr(layer.name)
         for level in levels
