@@ -1,5 +1,6 @@
 """Judging any map."""
 
+import contextlib
 import logging
 import os
 from pathlib import Path
@@ -11,20 +12,29 @@ from .._constraints.brief import Brief
 from .._errors import BadInput, within
 from .._formats import read_map
 from .._formats.format import Reading
-from .._grid import Grid
 from .._model.check import Violation
-from .._recipe.drawing import board_of, read_drawing
+from .._recipe.drawing import board_of, read_drawing, sites_of
 from .coarse import zoning_of
-from .model import File, Model, Source, configured
+from .model import File, Model, Source, configured, fit_to_wrap, without_auto
 
 
 def check(model: Model | Source, map: File, /, **options: Any) -> list[Violation]:
     """Every way in which a map breaks the model's rules or constraints; an empty list if there is none.
 
     The map is a file, an array of tile names, or an array of indices such as `Result.grid`. Give
-    `periodic=True` to check that it wraps, and `scale` for a picture that was saved with one.
+    `periodic=True` to check that it wraps, and `scale` for a picture that was saved with one. Under `auto`, a
+    map may obey either the chosen settings or the defaults.
     """
     model = configured(model, options)
+    model = fit_to_wrap(model) if model._recipe.periodic else model
+    violations = _violations(model, map)
+    if violations and (usual := without_auto(model)):
+        with contextlib.suppress(BadInput):  # the map may be too small for its windows
+            return violations if _violations(usual, map) else []
+    return violations
+
+
+def _violations(model: Model, map: File) -> list[Violation]:
     recipe = model._recipe
     rules, drawing = read_drawing(recipe, model._rules)
     if not isinstance(map, str | os.PathLike | np.ndarray):
@@ -34,10 +44,10 @@ def check(model: Model | Source, map: File, /, **options: Any) -> list[Violation
     with within(source if isinstance(source, Path) else "the array"):
         if grid.ndim != rules.dimensions:
             raise BadInput(f"the map is {grid.ndim}D, but the model is {rules.dimensions}D. Check it as .json.")
-        if min(grid.shape) < rules.n and not recipe.periodic:
+        if min(sites_of(recipe, grid.shape[::-1], None).windows(rules.n).shape) < 1:
             raise BadInput(f"the map is too small for a window {rules.n} wide. Use a smaller -n.")
     stagger = rules.stagger._replace(odd=stagger.odd) if rules.stagger and stagger else rules.stagger
-    board = board_of(recipe, rules, Grid.of_size(grid.shape[::-1], recipe.periodic, stagger), drawing)
+    board = board_of(recipe, rules, sites_of(recipe, grid.shape[::-1], stagger), drawing)
     zoning = None
     if recipe.zones and recipe.seed is None:
         logging.getLogger("waveloom").warning("The zones depend on the seed, so they are not checked. Give --seed.")

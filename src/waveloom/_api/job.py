@@ -11,7 +11,7 @@ from .._formats.image import greys, png
 from .._grid import Grid, Position
 from .._model.limits import MAX_PIXELS
 from .._model.rules import Rules
-from .._recipe.drawing import board_of, read_drawing
+from .._recipe.drawing import board_of, read_drawing, sites_of
 from .._recipe.schema import Settings
 from .._render.picture import blend, draw, mark, picture_size
 from .._render.stamps import stamps
@@ -20,7 +20,7 @@ from .._solve.search import Search
 from .._solve.snapshot import Snapshot, snapshot
 from .._solve.strategy import Strategy
 from .coarse import MakeCoarse, zoning_of
-from .model import Model, Sketch
+from .model import Model, Sketch, fit_to_wrap
 
 _MOST_FRAMES = 80
 _READABLE = 512  # pixels; a picture of a failure or in a notebook is enlarged to about this
@@ -33,7 +33,9 @@ def drawn_seed() -> int:
 
 def usual_size(model: Model) -> tuple[int, ...]:
     rules = model._rules
-    size = (16, 16, 8) if rules.dimensions == 3 else (48, 48) if rules.learnt else (24, 24)
+    size: tuple[int, ...] = (16, 16, 8) if rules.dimensions == 3 else (48, 48) if rules.learnt else (24, 24)
+    if rules.heights is not None:
+        size = (*size[:-1], rules.sample_height)
     if isinstance(model._coarse, Sketch):
         return (*(length * model._recipe.zoom for length in model._coarse.grid.shape[::-1]), *size[2:])
     return size
@@ -48,11 +50,12 @@ class Job:
 
     def __init__(self, model: Model, make_coarse: MakeCoarse | None = None) -> None:
         """Without `make_coarse`, it is only for checking the settings."""
+        self.model = model = fit_to_wrap(model) if model._recipe.periodic else model
         self.recipe, rules = model._recipe, model._rules
         self.seed = drawn_seed() if self.recipe.seed is None else self.recipe.seed
         rules, self.drawing = read_drawing(self.recipe, rules)
         size = self.recipe.size or (usual_size(model) if self.drawing is None else self.drawing.shape[::-1])
-        sites = Grid.of_size(size, self.recipe.periodic, rules.stagger)
+        sites = sites_of(self.recipe, size, rules.stagger)
         check_size(rules, sites)
         board = board_of(self.recipe, rules, sites, self.drawing)
         if board.canvas and not board.free.any():

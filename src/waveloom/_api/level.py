@@ -80,7 +80,7 @@ class Level:
 
 def height_of(model: Model) -> int | None:
     rules, recipe = model._rules, model._recipe
-    bounded = rules.dimensions == 3 or rules.ground is not None
+    bounded = rules.dimensions == 3 or rules.ground is not None or rules.heights is not None
     return recipe.height or ((recipe.size or usual_size(model))[-1] if bounded else None)
 
 

@@ -1,5 +1,6 @@
 """Loading a model."""
 
+import logging
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -12,12 +13,14 @@ from .._formats import read_source
 from .._model.limits import MAX_DEPTH
 from .._model.rules import Rules
 from .._model.tiles import Sample, Tile, TileGrid, number_tiles
-from .._recipe.modelling import rules_of
+from .._recipe.modelling import rules_of, sources_of
 from .._recipe.reading import overridden, read_recipe, recipe_path
 from .._recipe.schema import Learning, Recipe
 
 File = str | os.PathLike[str] | NDArray[Any]
 Source = File | Sequence[File]
+
+_CHOSEN = ("n", "periodic_input", "side_view", "whole", "resemble")
 
 
 class Sketch(NamedTuple):
@@ -30,8 +33,17 @@ class Sketch(NamedTuple):
 class Model:
     """The rules, learnt or declared, and the settings that came with them. `load` makes one."""
 
-    def __init__(self, _rules: Rules, _recipe: Recipe, _origin: object, _coarse: "Model | Sketch | None") -> None:
+    def __init__(
+        self,
+        _rules: Rules,
+        _recipe: Recipe,
+        _origin: object,
+        _coarse: "Model | Sketch | None",
+        _given: Recipe | None = None,
+        _complaint: str | None = None,
+    ) -> None:
         self._rules, self._recipe, self._origin, self._coarse = _rules, _recipe, _origin, _coarse
+        self._given, self._complaint = _given, _complaint  # the recipe before `auto` chose, and what it found wanting
 
     @property
     def tiles(self) -> tuple[Tile, ...]:
@@ -60,11 +72,44 @@ def load(source: Source | None = None, **options: Any) -> Model:
     return model_of(recipe, path or "")
 
 
-def model_of(recipe: Recipe, origin: object, depth: int = 0) -> Model:
+def model_of(recipe: Recipe, origin: object, depth: int = 0, quiet: bool = False) -> Model:
     with within(origin):
-        rules = rules_of(recipe)
+        sources, given, complaint = sources_of(recipe), None, None
+        samples = [source for source in sources if isinstance(source, Sample)]
+        if samples and len(samples) == len(sources) and _is_auto(recipe, samples):
+            from .auto import choose  # which loads the solver
+
+            given = recipe
+            recipe, rules, complaint = choose(given, samples)
+        else:
+            rules = rules_of(recipe, sources)
+        if complaint and not quiet:
+            logging.getLogger("waveloom").warning("%s", complaint)
         with within("coarse"):
-            return Model(rules, recipe, origin, None if recipe.coarse is None else _coarse(recipe.coarse, depth + 1))
+            coarse = None if recipe.coarse is None else _coarse(recipe.coarse, depth + 1)
+    return Model(rules, recipe, origin, coarse, given, complaint)
+
+
+def _is_auto(recipe: Recipe, samples: Sequence[Sample]) -> bool:
+    untuned = not recipe.model_fields_set & {"model", "n", "periodic_input"}
+    return recipe.model == "auto" or (untuned and all(sample.is_scene for sample in samples))
+
+
+def without_auto(model: Model) -> Model | None:
+    """The model that its recipe gives with the defaults, if `auto` chose others. The tiles are the same."""
+    if model._given is None or all(getattr(model._recipe, key) == getattr(model._given, key) for key in _CHOSEN):
+        return None
+    try:
+        return Model(rules_of(model._given), model._given, model._origin, model._coarse)
+    except BadInput:  # too many patterns
+        return None
+
+
+def fit_to_wrap(model: Model) -> Model:
+    """A side view has a top and a bottom. Unless the user asked for `auto`, it may not cost them a map without."""
+    if model._given and not model._given.model and model._recipe.side_view and not model._given.side_view:
+        return without_auto(model) or model
+    return model
 
 
 def _coarse(given: Recipe | Path | NDArray[Any], depth: int) -> Model | Sketch:
@@ -90,4 +135,5 @@ def configured(model: Model | Source, options: Mapping[str, Any]) -> Model:
         return load(model, **options)
     for key in sorted(options.keys() & Learning.model_fields):
         raise BadInput(f"{key} changes the model itself. Give it to `load`.")
-    return Model(model._rules, overridden(model._recipe, options), model._origin, model._coarse)
+    recipe, given = overridden(model._recipe, options), model._given and overridden(model._given, options)
+    return Model(model._rules, recipe, model._origin, model._coarse, given, model._complaint)

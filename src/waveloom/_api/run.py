@@ -1,5 +1,6 @@
 """Making a map, at once or step by step."""
 
+import contextlib
 from collections.abc import Callable
 from typing import Any
 
@@ -10,12 +11,13 @@ from PIL import Image
 from .._errors import BadInput
 from .._model.tiles import TileGrid, TileMap
 from .._solve.explain import explain
-from .._solve.search import Status
+from .._solve.search import Search, Status
 from .._solve.snapshot import snapshot
+from .._solve.strategy import FOREVER
 from .._solve.trim import trimmed
 from .failures import GaveUp, Impossible, NoMap, in_coarse_map
 from .job import Job, for_notebook, marked_picture, picture
-from .model import Model, Source, configured
+from .model import Model, Source, configured, without_auto
 from .result import Result
 
 
@@ -27,6 +29,7 @@ class Run:
             raise BadInput("count is for the command line. In Python, call this once for each seed.")
         self._job = Job(configured(model, options), make_coarse)
         self._search = self._job.search()
+        self._first: tuple[Job, Search] | None = None  # once the defaults are tried in place of what `auto` chose
 
     @property
     def seed(self) -> int:
@@ -45,7 +48,7 @@ class Run:
         """Observes, collapses and propagates, that many times. Returns whether there is more to do."""
         if count < 0:
             raise BadInput(f"count is {count}, but a run cannot go back. Give 0 or more.")
-        self._search.advance(count)
+        self._advance(count)
         return self.status == "running"
 
     def options(self) -> NDArray[np.float64]:
@@ -67,8 +70,8 @@ class Run:
 
     def finish(self, progress: Callable[[float], object] | None = None) -> Result:
         """Runs to the end, calling `progress` now and then. Raises `Impossible` or `GaveUp` if there is no map."""
+        self._advance(FOREVER, progress)
         search = self._search
-        search.advance(report=progress)
         if search.status != "solved":
             raise self._failure(progress)
         grid = trimmed(search, progress)
@@ -77,6 +80,19 @@ class Run:
         rules = search.problem.rules
         tilemap = TileMap(rules.tiles, grid, self.seed, self._job.recipe.scale, rules.stagger)
         return Result(tilemap, search.seconds, self._job, int(search.state.progress.decisions))
+
+    def _advance(self, decisions: int, progress: Callable[[float], object] | None = None) -> None:
+        """If what `auto` chose gives no map, the defaults get a turn. If they fail too, the first failure stands."""
+        self._search.advance(decisions, progress)
+        if self.status in ("impossible", "gave_up") and not self._first and (usual := without_auto(self._job.model)):
+            self._first = self._job, self._search
+            with contextlib.suppress(BadInput):  # the map may be too small for its windows
+                size = self._job.problem.sites.shape[::-1]
+                job = Job(configured(usual, {"seed": self.seed, "size": size}), make_coarse)
+                self._job, self._search = job, job.search()
+                self._search.advance(decisions, progress)
+        if self._first and self.status in ("impossible", "gave_up"):
+            self._job, self._search = self._first
 
     def _repr_png_(self) -> bytes:
         return for_notebook(self.image())

@@ -50,6 +50,7 @@ def _fingerprint(model: Model | Sketch, *more: object) -> str:
         rules, recipe, coarse = model._rules, model._recipe, model._coarse
         arrays = [rules.patterns, rules.weights, *(part for joins in rules.joins for part in joins)]
         arrays += [*rules.origins.values(), *([] if rules.ground is None else [rules.ground])]
+        arrays += [*rules.contacts, *(rules.heights or ()), *([] if rules.cut is None else [rules.cut])]
         facts += [
             document_of(getattr(recipe, key), Path()) for key in Settings.model_fields if key not in _NOT_DECIDING
         ]

@@ -16,9 +16,10 @@ from .._render.stamps import stamps
 from .._validation import Table, validated
 from .._world.store import SUFFIX, Store
 from .._world.workers import Cluster, Threads, Workers
+from .failures import NoMap
 from .job import drawn_seed
 from .level import Level, Progress
-from .model import Model, Source, configured
+from .model import Model, Source, configured, fit_to_wrap, without_auto
 from .result import Result
 from .stored import label_of, stored_tiles
 
@@ -42,13 +43,18 @@ class World:
     ) -> None:
         if workers is not None and (workers < 1 or scheduler):
             raise BadInput("workers counts this machine's threads. Give 1 or more, and leave it out with a scheduler.")
-        self._model = model = configured(model, options)
+        self._model = model = fit_to_wrap(configured(model, options))
         self.seed = drawn_seed() if model._recipe.seed is None else model._recipe.seed
         self.tiles, self._closed = model.tiles, False
         self._workers: Workers = Cluster(scheduler) if scheduler else Threads(workers)
         with contextlib.ExitStack() as on_failure:
             on_failure.callback(self.close)
-            self._level = Level(model, self.seed, self._workers)
+            try:
+                self._level = Level(model, self.seed, self._workers)
+            except NoMap:
+                if not (usual := without_auto(model)):
+                    raise
+                self._model, self._level = usual, Level(usual, self.seed, self._workers)
             on_failure.pop_all()
 
     @property

@@ -9,12 +9,14 @@ from typing import Any
 
 import numpy as np
 
+from .._api.choices import chosen_flags
 from .._api.failures import NoMap
 from .._api.job import Job
 from .._api.model import Model, load
 from .._api.result import Result, check_outputs
 from .._api.run import Run
 from .._errors import BadInput, listing
+from .._inspect.review import review
 from .._model.names import legend
 from .packs import holds_levels, packed
 from .tasks import Outcome, Report, run_tasks
@@ -43,7 +45,7 @@ def generate_maps(
     seeds = range(job.seed, job.seed + count)
     paths = [_named(name, seed) for name in names for seed in seeds[:1024]]
     check_outputs(job.recipe, job.problem.sites.shape, job.problem.rules.tiles, paths)
-    tasks = (functools.partial(_make, model, seed, outs, packs, explain) for seed in seeds)
+    tasks = (functools.partial(_make, model, seed, outs, packs, explain, seed == seeds[0]) for seed in seeds)
     if packs:
         return run_tasks(tasks, count, as_json, workers, functools.partial(packed, packs, count))
     return run_tasks(tasks, count, as_json, workers)
@@ -54,21 +56,44 @@ def _named(pattern: str, seed: int) -> Path:
 
 
 def _make(
-    model: Model, seed: int, outs: Sequence[str], packs: Sequence[Path], explain: str | None, report: Report
+    model: Model,
+    seed: int,
+    outs: Sequence[str],
+    packs: Sequence[Path],
+    explain: str | None,
+    first: bool,
+    report: Report,
 ) -> Outcome:
+    run = Run(model, seed=seed)
     try:
-        result = Run(model, seed=seed).finish(report)
+        result = run.finish(report)
     except NoMap as failure:
         if explain:
             failure.save(_named(explain, seed))
-        return Outcome.of_failure(failure, model.patterns)
+        outcome, grid = Outcome.of_failure(failure, model.patterns), None
+    else:
+        outcome, grid = _saved(run._job.model, result, outs, packs), result.grid
+    notes = [outcome.message]
+    if model._given:
+        outcome.record["flags"] = flags = chosen_flags(run._job.model)
+        if run._first and grid is not None:
+            notes.append(f"What auto chose gave no map, so this one has the defaults: {' '.join(flags)}")
+        elif first:
+            notes.append(f"Chose {' '.join(flags)}")
+    elif first and (advice := review(model, grid)):
+        notes.append(advice)
+    return outcome._replace(message="\n".join(notes))
+
+
+def _saved(model: Model, result: Result, outs: Sequence[str], packs: Sequence[Path]) -> Outcome:
+    seed = result.seed
     paths = [_named(out, seed) for out in outs]
     result.save(*(path for path in paths if path not in packs))
     wrote = f"Wrote {listing(paths)}" if paths else "Solved"
     message = f"{wrote} (seed {seed}, {model.patterns:,} patterns, {result.seconds * 1000:,.0f} ms)."
     message += text_legend(result, paths)
     if len(model.tiles) > 1 and result.grid.size > 1 and not np.ptp(result.grid):
-        message += f"\nAll of it is {str(result.tiles[result.grid.flat[0]])!r}. Try --rarity, or place another tile."
+        message += f"\nAll of it is {str(result.tiles[result.grid.flat[0]])!r}."
     outcome = Outcome.of("solved", model.patterns, seed, result.seconds, message, files=list(map(str, paths)))
     if model._recipe.repair:
         changes = result.changes

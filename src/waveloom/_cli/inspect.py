@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from .._api.choices import chosen_flags
 from .._api.model import load
 from .._api.result import check_outputs
 from .._errors import listing, within
@@ -30,6 +31,8 @@ def inspect_model(sources: Sequence[str], keys: Mapping[str, Any], out: Path | N
         check_outputs(model._recipe, (1, 1), model.tiles, [out])
         write_all({out: encode(sheet(model._rules))})
     findings = inspect(model)
+    if model._given and not as_json:
+        print(f"Chose {' '.join(chosen_flags(model))}")
     print(findings.model_dump_json() if as_json else "\n".join(_lines(findings, model._rules)))
 
 
@@ -54,6 +57,11 @@ def _lines(findings: Findings, rules: Rules) -> Iterator[str]:
     for style in findings.styles[:1]:
         found = f"{style.familiar:.0%} of a result's 3x3 windows, and {style.copied:.0%} of its 8x8"
         yield f"Style: {style.verdict}. The sample has {found}."
-    yield "\nAdvice:" if findings.advice else "\nNothing looks wrong."
+    if findings.unmeasured:
+        yield textwrap.fill(f"Not measured: {'; '.join(findings.unmeasured)}.", 100)
+    if findings.advice:
+        yield "\nAdvice:"
+    elif not findings.unmeasured:
+        yield "\nNothing looks wrong."
     for advice in findings.advice:
         yield textwrap.fill(advice.message, 100, initial_indent="- ", subsequent_indent="  ")

@@ -8,15 +8,17 @@ from pydantic import BaseModel
 
 from .._errors import listing
 from .._model.rules import Flags, Rules
-from .trials import Style, Trials
+from .remedies import Remedy
+from .trials import Finding, Measured
 
 _NEAR = 8  # of 255 in each channel
 _MOST_PAIRS = 6
-_EMPTY = 0.85
 
 
 class Advice(BaseModel):
-    kind: Literal["never", "dead_end", "colors", "contradictions", "empty", "noise", "copies"]
+    kind: Literal[
+        "never", "dead_end", "colors", "contradictions", "empty", "noise", "copies", "seam", "sample", "no_map"
+    ]
     message: str
     tiles: list[int] = []
     """Those concerned, as indices."""
@@ -32,28 +34,34 @@ def _shown_by(rules: Rules, patterns: Flags) -> Flags:
 
 def on_rules(rules: Rules) -> Iterator[Advice]:
     usable = rules.weights > 0
-    # A side that ends on the ground or the sky of a 3D map is meant to have dead ends.
-    sides = range(min(4, len(rules.sides)) if rules.dimensions == 3 else len(rules.sides))
-    for side in sides:
-        dead = usable & ~rules.allowed_beside(usable, side ^ 1)
-        if not dead.any() or (rules.ground is not None and rules.sides[side] == "bottom"):
-            continue
-        tiles = np.flatnonzero(_shown_by(rules, dead)).tolist() if rules.n == 1 else []
-        what = _named(rules, tiles) or f"{dead.sum():,} of the patterns"
-        remedy = "Show more of the sample there, or let it wrap." if rules.learnt else "Check the sockets or pairs."
-        message = f"Nothing may lie on the {rules.sides[side]} side of {what}, so only an edge of the map can. {remedy}"
-        yield Advice(kind="dead_end", message=message, tiles=tiles)
-    alive = usable
-    while (
-        left := np.logical_and.reduce([alive, *(rules.allowed_beside(alive, side) for side in sides)])
-    ).sum() < alive.sum():
-        alive = left
-    if rules.ground is None and (lost := np.flatnonzero(_shown_by(rules, usable) & ~_shown_by(rules, alive)).tolist()):
+    if not rules.learnt:  # what lies on a sample's edge is a dead end too, and no fault
+        yield from _dead_ends(rules)
+    lost = np.flatnonzero(_shown_by(rules, usable) & ~_shown_by(rules, rules.endless())).tolist()
+    if lost and rules.ground is None and rules.heights is None:
         message = f"{_named(rules, lost)} can never appear, except near an edge: every way on leads to a dead end."
+        if rules.learnt:
+            message += " To have them anywhere, draw them once more, away from the sample's edges."
         yield Advice(kind="never", message=message, tiles=lost)
     if placed := np.flatnonzero(_shown_by(rules, ~usable)).tolist():
         message = f"With weight 0, {_named(rules, placed)} can never appear unless placed."
         yield Advice(kind="never", message=message, tiles=placed)
+
+
+def _dead_ends(rules: Rules) -> Iterator[Advice]:
+    """The ground and the sky of a 3D map are meant to end, so they are left to `on_start`."""
+    usable = rules.weights > 0
+    for side in range(min(4, len(rules.sides)) if rules.dimensions == 3 else len(rules.sides)):
+        if tiles := np.flatnonzero(usable & ~rules.allowed_beside(usable, side ^ 1)).tolist():
+            message = f"Nothing may lie on the {rules.sides[side]} side of {_named(rules, tiles)}, so only an edge of "
+            yield Advice(kind="dead_end", message=f"{message}the map can. Check the sockets or pairs.", tiles=tiles)
+
+
+def on_start(rules: Rules, possible: Flags, known: Sequence[Advice]) -> Iterator[Advice]:
+    """Of a tile set. `possible` has the tiles that some cell may hold before any decision."""
+    told = {tile for advice in known for tile in advice.tiles}
+    if lost := [tile for tile in np.flatnonzero(~possible).tolist() if tile not in told]:
+        message = f"{_named(rules, lost)} can never appear in this map: no cell has room for what must lie beside it."
+        yield Advice(kind="never", message=f"{message} Check the sockets or pairs.", tiles=lost)
 
 
 def on_colours(rules: Rules) -> Iterator[Advice]:
@@ -75,27 +83,27 @@ def on_colours(rules: Rules) -> Iterator[Advice]:
         yield Advice(kind="colors", message=message, tiles=np.unique(pairs).tolist())
 
 
-def on_trials(rules: Rules, trials: Trials) -> Iterator[Advice]:
-    remedy = "Use a smaller -n or a richer sample." if rules.n > 2 else "Add tiles or pairs for the cases that fail."
-    if trials.solved < trials.runs:
-        message = f"{trials.runs - trials.solved} of {trials.runs} short trial runs found no map. {remedy}"
-        yield Advice(kind="contradictions", message=message)
-    if trials.commonest > _EMPTY and len(rules.tiles) > 1 and rules.dimensions == 2:
-        message = f"Results will be nearly empty: one tile takes {trials.commonest:.0%} of them. Try --rarity 0.5."
-        yield Advice(kind="empty", message=message)
+def on_trials(own: Measured, remedy: Remedy | None) -> Iterator[Advice]:
+    if remedy:
+        cure = f"{remedy} did better."
+    elif own.rules.learnt:
+        cure = "No other setting did better. Draw a larger sample, in which the same parts meet in more ways."
+    else:
+        cure = "No other setting did better. Add tiles or pairs, so that they can meet in more ways."
+    for finding in own.findings:
+        yield Advice(kind=finding, message=f"{_finding(own, finding)} {cure}")
 
 
-def on_styles(styles: Sequence[Style]) -> Iterator[Advice]:
-    if not styles or styles[0].verdict == "varied":
-        return
-    own, best = styles[0], styles[-1]
-    if own.verdict == "noise":
-        finding = f"Results will look like noise: only {own.familiar:.0%} of their 3x3 windows are in the sample."
-    else:
-        finding = f"Results will be mere copies: {own.copied:.0%} of their 8x8 windows are in the sample."
-    if best.verdict == "varied":
-        shares = f"{best.familiar:.0%} familiar and {best.copied:.0%} copied"
-        remedy = f"-n {best.n} --symmetry {best.symmetry} did better, with {shares}."
-    else:
-        remedy = "No other n or symmetry did better. Draw a sample in which the same parts meet in more ways."
-    yield Advice(kind="noise" if own.verdict == "noise" else "copies", message=f"{finding} {remedy}")
+def _finding(own: Measured, finding: Finding) -> str:
+    trials, found = own.trials, own.likeness
+    if finding == "contradictions":
+        return f"{trials.runs - trials.solved} of {trials.runs} short trial runs found no map."
+    if finding == "empty" or not found:
+        return f"Results will be nearly empty: one tile takes {trials.commonest:.0%} of them."
+    if finding == "seam":
+        return "The sample's opposite edges do not match, and results will show that seam."
+    if finding == "copies":
+        return f"Results will be mere copies: {found.copied:.0%} of their 8x8 windows are in the sample."
+    if found.familiar is None:
+        return f"Results will look like noise: tiles clump only {found.clumping:.0%} as much as in the sample."
+    return f"Results will look like noise: only {found.familiar:.0%} of their 3x3 windows are in the sample."

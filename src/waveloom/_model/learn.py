@@ -11,7 +11,7 @@ from .._grid import ORIENTATIONS, Grid, Orientation, Stagger
 from .limits import MAX_PATTERNS
 from .objects import cut_by_edges
 from .rules import Flags, Indices, Joins, Rules
-from .side_view import heights_in
+from .side_view import heights_of
 from .tiles import Sample, TileGrid, number_tiles
 from .windows import heights, keys, windows
 
@@ -48,9 +48,12 @@ def learn(
     patterns, seen, which = _merge(blocks[used], seen[used], len(tiles))
     origins = {name: np.isin(np.arange(len(patterns)), which[owners[used] == name]) for name in dict.fromkeys(names)}
     _check_count(len(patterns), samples[0])
-    turned = [way.of_array(grid) for grid, orientations in zip(grids, ways, strict=True) for way in orientations]
-    staggers = [sample.stagger for sample, orientations in zip(samples, ways, strict=True) for _ in orientations]
-    contacts = () if overlapping else _contacts(turned, staggers, wraps, len(tiles))
+    turned = tuple(
+        (way.of_array(grid), sample.stagger)
+        for sample, grid, orientations in zip(samples, grids, ways, strict=True)
+        for way in orientations
+    )
+    contacts = () if overlapping else _contacts(turned, wraps, len(tiles))
     if overlapping:
         joins = tuple(_overlaps(patterns, axis, len(tiles)) for axis in range(dimensions))
     else:
@@ -64,10 +67,11 @@ def learn(
         stagger=stagger,
         symmetry=symmetry,
         origins=origins,
+        samples=turned,
         contacts=contacts,
-        cut=cut_by_edges(turned, staggers, len(tiles)) if whole else None,
+        cut=cut_by_edges(turned, len(tiles)) if whole else None,
     )
-    return replace(rules, heights=heights_in(turned, rules, wraps)) if side_view else rules
+    return replace(rules, heights=heights_of(rules, wraps)) if side_view else rules
 
 
 def _views(sample: Sample, orientations: Sequence[Orientation]) -> list[tuple[Sample, Sequence[Orientation]]]:
@@ -150,10 +154,10 @@ def _overlaps(patterns: TileGrid, axis: int, tiles: int) -> Joins:
 
 
 def _contacts(
-    grids: Sequence[TileGrid], staggers: Sequence[Stagger | None], wraps: tuple[bool, ...], tiles: int
+    grids: Sequence[tuple[TileGrid, Stagger | None]], wraps: tuple[bool, ...], tiles: int
 ) -> tuple[Indices, ...]:
     found: dict[int, list[TileGrid]] = {}
-    for grid, stagger in zip(grids, staggers, strict=True):
+    for grid, stagger in grids:
         own = list(wraps)
         if stagger:  # an odd number of lines would meet out of step
             own[stagger.columns] &= grid.shape[stagger.columns] % 2 == 0

@@ -83,6 +83,7 @@ class Rules:
     stagger: Stagger | None = None
     symmetry: int = 1  # that it was learnt or declared with
     origins: Mapping[str, Flags] = field(default_factory=dict)  # the patterns of each sample, by its file's name
+    samples: tuple[tuple[TileGrid, Stagger | None], ...] = ()  # in each orientation that was learnt
     contacts: tuple[Indices, ...] = ()  # of an adjacent model, along each axis: [pairs, 3] two tiles and their count
     heights: Heights | None = None  # of a side view
     cut: Flags | None = None  # [directions, tiles] that may not lie on that edge, if objects are kept whole
@@ -105,6 +106,10 @@ class Rules:
         """[patterns, places]"""
         return self.patterns.reshape(len(self.patterns), -1)
 
+    @property
+    def sample_height(self) -> int:
+        return max(len(grid) for grid, _ in self.samples)
+
     @functools.cached_property
     def vocabulary(self) -> Vocabulary:
         return Vocabulary(self.tiles, self.aliases)
@@ -120,3 +125,14 @@ class Rules:
         """The patterns that may lie in that direction from at least one of the options."""
         near, far, pairs = self.joins[direction // 2].towards(direction)
         return np.isin(far, pairs[np.isin(pairs[:, 0], near[options]), 1])
+
+    def endless(self) -> Flags:
+        """The patterns that can lie any distance from a map's edges. Ground and sky are meant to end."""
+        upright = self.heights is not None or self.ground is not None or self.dimensions == 3
+        sides = range(len(self.sides) - 2 if upright else len(self.sides))
+        alive = self.weights > 0
+        while True:
+            left = np.all([alive, *(self.allowed_beside(alive, side) for side in sides)], axis=0)
+            if left.sum() == alive.sum():
+                return alive
+            alive = left

@@ -10,14 +10,24 @@ from .rules import Flags, Heights, Indices, Rules
 from .tiles import TileGrid
 from .windows import windows
 
+_OPEN, _CLOSED = 0.7, 0.25  # the share of sky that the top has at least, and the bottom at most
 
-def heights_in(grids: Sequence[TileGrid], rules: Rules, wraps: tuple[bool, ...]) -> Heights:
-    counts = [_counts(grid, rules, wraps) for grid in grids]
+
+def is_seen_from_the_side(grids: Sequence[TileGrid]) -> bool:
+    """Whether the commonest tile is a sky, which fills the top of most samples and not their bottom."""
+    sky, votes = np.bincount(np.concatenate([grid.ravel() for grid in grids])).argmax(), 0
+    for grid in grids:
+        upwards = (grid[::-1] if grid.ndim == 2 else grid) == sky
+        top = upwards[-max(1, len(grid) // 4) :]
+        votes += upwards[0].mean() <= _CLOSED and min(top.mean(), top[-1].mean()) >= _OPEN
+    return bool(2 * votes > len(grids))
+
+
+def heights_of(rules: Rules, wraps: tuple[bool, ...]) -> Heights:
+    counts = [_counts(grid, rules, wraps) for grid, _ in rules.samples]
     tallest = max(map(len, counts))
-    return Heights(
-        usual=sum(own if len(own) == tallest else _stretched(own, rules, tallest) for own in counts),
-        tall=sum(_stretched(own, rules, tallest + 1) for own in counts),
-    )
+    usual = [own if len(own) == tallest else _stretched(own, rules, tallest) for own in counts]
+    return Heights(np.sum(usual, axis=0), np.sum([_stretched(own, rules, tallest + 1) for own in counts], axis=0))
 
 
 def _counts(grid: TileGrid, rules: Rules, wraps: tuple[bool, ...]) -> Indices:
@@ -28,8 +38,8 @@ def _counts(grid: TileGrid, rules: Rules, wraps: tuple[bool, ...]) -> Indices:
 
 
 def _stretched(counts: Indices, rules: Rules, heights: int) -> Indices:
-    """The sample, made taller by repeating as little of its top as can go on for ever. Mostly that is one row of sky."""
-    drop = bisect.bisect(range(1, len(counts)), False, key=lambda rows: _stacks(counts[-rows:].any(axis=0), rules))
+    """The sample, made taller by repeating the least of its top that can go on for ever: mostly one row of sky."""
+    drop = bisect.bisect(range(1, len(counts)), False, key=lambda rows: _stacks(counts[-rows:].sum(axis=0) > 0, rules))
     lowest = len(counts) - 1 - drop
     top = -(-counts[lowest:].sum(axis=0) // (drop + 1))
     return np.vstack([counts[:lowest], *[top] * (heights - lowest)])

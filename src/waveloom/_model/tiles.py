@@ -43,6 +43,7 @@ class Sample:
     labels: NDArray[Any]  # [y, x] or [z, y, x]; equal where the tile is
     tile_of: Callable[[Any], Tile] = lambda label: Tile(str(label))
     is_image: bool = False
+    is_scene: bool = False  # a map of tiles from an editor, for which `auto` is the default
     origin: str = "the array"
     stagger: Stagger | None = None
     turned: Callable[[Tile, Orientation], Tile] | None = None  # if its tiles turn when it does

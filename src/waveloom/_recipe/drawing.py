@@ -14,7 +14,7 @@ from .._errors import BadInput, listing, unknown, within
 from .._formats import read_map
 from .._formats.format import Reading
 from .._formats.image import greys
-from .._grid import Grid
+from .._grid import Grid, Stagger
 from .._model.names import composed
 from .._model.rules import Rules
 from .._model.tiles import BLANK, Tile, TileGrid
@@ -74,6 +74,12 @@ def _holes(hole: str | None, known: Sequence[Tile], others: Sequence[Tile]) -> l
 def _is_enlarged(grid: TileGrid, scale: int) -> bool:
     small = grid[..., ::scale, ::scale]
     return bool(np.ptp(small)) and np.array_equal(small.repeat(scale, -1).repeat(scale, -2), grid)
+
+
+def sites_of(recipe: Recipe, size: tuple[int, ...], stagger: Stagger | None) -> Grid:
+    """A side view wraps only sideways."""
+    sites = Grid.of_size(size, recipe.periodic, stagger)
+    return replace(sites, wraps=(False, *sites.wraps[1:])) if recipe.side_view else sites
 
 
 def board_of(recipe: Recipe, rules: Rules, sites: Grid, drawing: TileGrid | None) -> Board:

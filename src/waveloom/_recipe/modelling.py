@@ -1,6 +1,6 @@
 """From a recipe to rules."""
 
-import logging
+import functools
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -11,19 +11,25 @@ from .._formats import read_sources
 from .._formats.format import Reading
 from .._formats.image import Pictures, with_fewer_colours
 from .._model.learn import learn
-from .._model.limits import MAX_TILES
 from .._model.rules import Rules
-from .._model.tiles import Sample, number_tiles
+from .._model.tiles import Sample
 from .._model.tileset import TileSet, declare, with_edge_rules
 from .declaring import art_of, tileset_of
 from .schema import Learning
 
-_SEAM = 0.3
+Sources = Sequence[Sample | TileSet]
 
 
-def rules_of(recipe: Learning) -> Rules:
+def sources_of(recipe: Learning) -> Sources:
+    """A sample remembers its tiles, which are slow to draw, so that it can be learnt in several ways."""
     reading = Reading(layers=recipe.layers, subset=recipe.subset)
-    sources = [part for source in recipe.source for part in read_sources(source, reading, recipe.level)]
+    found = [part for source in recipe.source for part in read_sources(source, reading, recipe.level)]
+    return [replace(one, tile_of=functools.cache(one.tile_of)) if isinstance(one, Sample) else one for one in found]
+
+
+def rules_of(recipe: Learning, sources: Sources | None = None) -> Rules:
+    """Here `auto` chooses nothing."""
+    sources = sources_of(recipe) if sources is None else sources
     samples = [source for source in sources if isinstance(source, Sample)]
     tilesets = [source for source in sources if isinstance(source, TileSet)]
     if not sources and not recipe.tiles:
@@ -49,12 +55,10 @@ def _learnt(recipe: Learning, samples: Sequence[Sample]) -> Rules:
         _refuse(recipe.model_fields_set, ["colors"], "a sample that is not a picture")
     if staggered := any(sample.stagger for sample in samples):
         _refuse(recipe.model_fields_set, ["n"], "a hexagonal or staggered map")
+        if recipe.side_view:
+            raise BadInput("a hexagonal or staggered map is not seen from the side. Leave side_view out.")
         if recipe.model == "overlapping" or (recipe.symmetry or 1) > 1:
             raise BadInput("a hexagonal or staggered map is learnt as drawn. Use --model adjacent and --symmetry 1.")
-    if "periodic_input" not in recipe.model_fields_set and not (images or staggered or recipe.ground):
-        for sample in filter(_has_seam, samples):
-            message = "%s: its opposite edges do not match, so maps will show that seam. Try --no-periodic-input."
-            logging.getLogger("waveloom").warning(message, sample.origin)
     rules = learn(
         with_fewer_colours(samples, recipe.colors) if recipe.colors else samples,
         overlapping=recipe.model != "adjacent" and not staggered,
@@ -79,22 +83,9 @@ def _learnt(recipe: Learning, samples: Sequence[Sample]) -> Rules:
     return replace(rules, tiles=tuple(tiles))
 
 
-def _has_seam(sample: Sample) -> bool:
-    """Whether many of the tiles that meet when it wraps meet nowhere else."""
-    _, [grid] = number_tiles([sample])
-    for axis in -1, -2:
-        pairs = np.moveaxis(grid * MAX_TILES + np.roll(grid, -1, axis), axis, 0)
-        if len(pairs) > 1 and np.isin(pairs[-1], pairs[:-1], invert=True).mean() > _SEAM:
-            return True
-    return False
-
-
 def _declared(recipe: Learning, base: TileSet | None = None) -> Rules:
-    _refuse(
-        recipe.model_fields_set,
-        ["model", "n", "periodic_input", "ground", "side_view", "whole", "colors"],
-        "a tile set",
-    )
+    given = recipe.model_fields_set - {"model"} if recipe.model == "auto" else recipe.model_fields_set
+    _refuse(given, ["model", "n", "periodic_input", "ground", "side_view", "whole", "colors"], "a tile set")
     tileset = with_edge_rules(tileset_of(recipe, base))
     return declare(tileset, symmetry=recipe.symmetry or tileset.symmetry, subset=recipe.subset)
 

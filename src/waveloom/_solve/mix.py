@@ -35,10 +35,13 @@ def mix_of(problem: Problem, resembling: bool) -> Mix:
     areas, (first_pair, pairs) = _areas(problem), _pairs(rules)
     sizes = np.bincount(areas[problem.live])
     if rules.n > 1:
-        middles = patterns + rules.patterns[(..., *[(rules.n - 1) // 2] * rules.dimensions)]
+        middles = (
+            patterns
+            + rules.shown[:, np.ravel_multi_index([(rules.n - 1) // 2] * rules.dimensions, rules.patterns.shape[1:])]
+        )
         importance = np.repeat([1.0, _TILE_IMPORTANCE], [patterns, len(rules.tiles)])
     else:
-        middles, importance = np.zeros(0), np.repeat([_TILE_IMPORTANCE, 1.0], [patterns, len(pairs) // 2])
+        middles, importance = np.zeros(0, np.int32), np.repeat([_TILE_IMPORTANCE, 1.0], [patterns, len(pairs) // 2])
     return Mix(
         areas=np.append(np.where(problem.live, areas, NO_AREA), NO_AREA).astype(np.uint32),
         sizes=sizes,

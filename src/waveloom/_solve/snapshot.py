@@ -55,5 +55,11 @@ def pattern_odds(search: Search, position: Position) -> Floats:
     return np.asarray(weights / (weights.sum() or 1))
 
 
+def possible_tiles(search: Search) -> Flags:
+    """[tiles + 1] those that some cell may still hold."""
+    rules, rows = search.problem.rules, search.state.wave.rows[:-1][search.problem.live]
+    return np.isin(np.arange(len(rules.tiles) + 1), rules.shown[search.layout.unpack(np.bitwise_or.reduce(rows))])
+
+
 def _batches(count: int, size: int) -> Iterator[NDArray[np.intp]]:
     return (np.arange(first, min(count, first + size)) for first in range(0, count, size))

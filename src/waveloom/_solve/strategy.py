@@ -22,6 +22,10 @@ class Strategy(NamedTuple):
     budget: float = 1.0
     resemble: float = 0.0
 
+    def first_pass(self) -> "Strategy":
+        """The same search, with next to no effort spent on patches after it."""
+        return self._replace(resemble=min(self.resemble, 1e-9))
+
 
 class Attempt(NamedTuple):
     order: int

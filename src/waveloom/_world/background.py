@@ -71,7 +71,7 @@ def _other_shapes(plan: Plan, best: tuple[int, ...]) -> Iterator[tuple[int, ...]
         wraps = tuple(other == axis for other in range(len(best)))
         for length in range(2 * best[axis], 1, -2 if plan.rules.stagger else -1):
             strip = _of_model_alone(plan, (*best[:axis], length, *best[axis + 1 :]), wraps)
-            if _searched(plan, strip, 0, _PROBE_BUDGET).status == "solved":
+            if _searched(plan.unseen(), strip, 0, _PROBE_BUDGET).status == "solved":
                 yield length
 
     lines = [list(lengths(axis)) if endless else [best[axis]] for axis, endless in enumerate(plan.chunks.endless)]

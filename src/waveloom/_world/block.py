@@ -60,7 +60,7 @@ def with_best_order(plan: Plan, background: TileGrid) -> Plan:
     """A map learns once that scanline order suits it better. Each block would pay for that again, so one is tried."""
 
     def trial(order: str) -> Search:
-        index, bare = (0,) * background.ndim, replace(plan, strategy=plan.strategy._replace(order=order))
+        index, bare = (0,) * background.ndim, replace(plan, strategy=plan.strategy._replace(order=order)).unseen()
         problem = _problem(bare, index, repeated(background, plan.chunks.framed(index)), None, Box(index, index))
         search = bare.search(problem, derived(plan.seed, "trial"), _FIRST_BUDGET)
         search.timeout = None

@@ -1,7 +1,7 @@
 """Which rules have a meaning without edges, and all that a worker needs to make any block."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -40,6 +40,10 @@ class Plan:
 
     def search(self, problem: Problem, seed: int, budget: float = 1) -> Search:
         return Search(problem, self.strategy._replace(budget=self.strategy.budget * budget), seed, self.timeout)
+
+    def unseen(self) -> "Plan":
+        """For searches whose maps are never shown."""
+        return replace(self, strategy=self.strategy.first_pass())
 
 
 def has_position(rule: Rule | Constraint) -> bool:

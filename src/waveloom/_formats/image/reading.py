@@ -1,5 +1,6 @@
 """Pictures as samples, maps and masks."""
 
+import inspect
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -44,7 +45,7 @@ def with_fewer_colours(samples: Sequence[Sample], colours: int) -> list[Sample]:
     """All samples share one palette. Transparency becomes all or nothing, and counts as a colour."""
     labels = [np.asarray(sample.labels, np.uint32).ravel() for sample in samples]
     for index, sample in enumerate(samples):
-        if sample.tile_of is _deep_grey_tile:
+        if inspect.unwrap(sample.tile_of) is _deep_grey_tile:
             labels[index] = (labels[index] >> 8) * 0x01010100 + 255
     pixels = channels(np.concatenate(labels))
     if len(np.unique(pixels.view(np.uint32))) > colours:

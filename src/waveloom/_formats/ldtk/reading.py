@@ -65,7 +65,9 @@ def _sample(project: Project, layers: list[Layer], origin: str, reading: Reading
     labels, stacks, side = np.zeros((height, width), np.int32), list[tuple[Piece, ...]]([()]), layers[0].side
     for layer in layers[::-1]:
         stacks = _stacked(labels, stacks, layer, side)
-    return Sample(labels, lambda label: _tile(Stack(project, side, stacks[label])), origin=origin, turned=_turned)
+    return Sample(
+        labels, lambda label: _tile(Stack(project, side, stacks[label])), is_scene=True, origin=origin, turned=_turned
+    )
 
 
 def _stacked(labels: TileGrid, stacks: list[tuple[Piece, ...]], layer: Layer, side: int) -> list[tuple[Piece, ...]]:

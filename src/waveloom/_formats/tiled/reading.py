@@ -75,6 +75,7 @@ def _sample(node: Json, path: Path, reading: Reading) -> Sample:
     return Sample(
         _first_alike(cells),
         tile_at,
+        is_scene=True,
         stagger=_stagger(saved, corner),
         turned=lambda drawn, way: tile(turned_pieces(drawn, way)),
     )

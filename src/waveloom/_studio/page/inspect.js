@@ -41,6 +41,7 @@ export const inspectView = {
       trials,
       styles: [style],
       advice,
+      unmeasured,
     } = await ask("/api/inspect", asked, signal);
     const commonest = [...patterns.keys()]
       .sort((one, other) => patterns[other].count - patterns[one].count)
@@ -82,7 +83,8 @@ export const inspectView = {
           ),
         ),
       ),
-      !advice.length && h("p.hint", {}, "Nothing looks wrong."),
+      unmeasured.map((what) => h("p.hint", {}, `Not measured: ${what}.`)),
+      !advice.length && !unmeasured.length && h("p.hint", {}, "Nothing looks wrong."),
       h("h2", {}, patterns.length > MOST_LISTED ? `The commonest ${MOST_LISTED} patterns` : "Patterns"),
       h("div.patterns", {}, commonest.map(entry)),
     );

@@ -29,7 +29,7 @@ function sourceFields(recipe, number) {
       others.length > 1 &&
       others.includes(source) &&
       h("label.full", {}, "Source", select(others.sort(), source, choose)),
-    endsIn(source, ".ldtk") && text("Level", "level"),
+    endsIn(source, ".ldtk") && text("Level", "level", (names) => names.split(/ *, */)),
     endsIn(source, ".ldtk", ".tmx", ".tmj") && text("Layers", "layers", (names) => names.split(/ *, */)),
     endsIn(source, ".xml", ".tsx", ".tsj") && text("Subset", "subset"),
     isPicture(source) && number("Colours", "colors", { min: 2, max: 256, step: 1, placeholder: "all" }),
@@ -60,6 +60,7 @@ function render() {
       label,
       select(choices, recipe[key] ?? choices[0], (value) => set(key, value)),
     );
+  const isScene = list(project.recipe.source).some((name) => endsIn(name, ".ldtk", ".tmx", ".tmj"));
   const sides = ["Width", model.dimensions === 3 ? "Depth" : "Height", "Height"].slice(0, model.dimensions);
   fill(
     panel,
@@ -84,7 +85,7 @@ function render() {
       number("Symmetry", "symmetry", { min: 1, max: 8, step: 1, placeholder: model.symmetry }),
       model.learnt &&
         !model.staggered && [
-          one("Model", "model", ["overlapping", "adjacent"]),
+          one("Model", "model", isScene ? ["auto", "overlapping", "adjacent"] : ["overlapping", "adjacent", "auto"]),
           number("Window (n)", "n", { min: 2, max: 8, step: 1, placeholder: model.n }),
         ],
       one("Order", "order", ["auto", "entropy", "fewest", "scanline"]),
