@@ -1,11 +1,14 @@
 """`waveloom inspect` counts what is there, and its advice follows from planted faults."""
 
 import collections
+import re
 
 import numpy as np
 import pytest
 from conftest import ROOM
 from PIL import Image
+from scenes import HILLS, YARD, text
+from tiled_files import layer, noise, tmx
 
 from waveloom._recipe.examples import examples
 
@@ -51,22 +54,61 @@ def test_colours_that_look_the_same(room, write, cli):
     assert advice(cli, write("stray.png", room))["colors"]["tiles"] == [0, 1]
 
 
-def test_noise_and_copies_name_a_setting_that_did_better(cli):
-    sample = examples()["dungeon"].with_suffix(".txt")
-    assert "-n 3 --symmetry 8 did better" in advice(cli, f"{sample} --model adjacent --symmetry 8")["noise"]["message"]
-    assert "did better" in advice(cli, f"{sample} -n 6")["copies"]["message"]
+def advised_flags(found):
+    return re.search(r"[.] (-.*) did better", found["message"])[1]
 
 
-def test_nearly_empty_results(write, cli):
-    write("dot.txt", "".join("." * 12 + "\n" for _ in range(11)) + ".#" + "." * 10 + "\n")
-    assert "empty" in advice(cli, "dot.txt -n 2")
-    assert "empty" not in advice(cli, "dot.txt -n 2 --rarity 1")
+@pytest.mark.parametrize(
+    ("words", "kind"),
+    [
+        ("{dungeon} --model adjacent --symmetry 8", "noise"),
+        ("{dungeon} -n 6", "copies"),
+        ("yard.txt", "empty"),
+        ("shore.txt -n 2", "seam"),
+        ("hills.txt", "heights"),
+        ("isles.tmx --model adjacent", "noise"),
+    ],
+)
+def test_following_the_advice_cures_the_fault(write, cli, words, kind):
+    write("yard.txt", text(YARD))
+    write("shore.txt", text(["~~~~..####", "~~~...####", "~~~..#####", "~~~~...###", "~~~~..####"]))
+    write("hills.txt", text(HILLS))
+    write("land.png", noise(16, 16))
+    isles = 1 + np.kron(np.random.default_rng(1).integers(3, size=(4, 4)), np.ones((4, 4), int))
+    header = {"orientation": "hexagonal", "hexsidelength": 4, "staggeraxis": "y", "staggerindex": "odd"}
+    write("isles.tmx", tmx(layer(isles), width=16, height=16, **header))
+    words = words.format(dungeon=examples()["dungeon"].with_suffix(".txt"))
+    flags = advised_flags(advice(cli, words)[kind])
+    assert not set(re.findall(r"-\S+(?: \w+)?", flags)) & set(re.findall(r"-\S+(?: \w+)?", words))
+    assert advice(cli, f"{words} {flags}").keys() <= {"never"}
 
 
-def test_edges_that_do_not_match_are_pointed_out(room, write, cli):
-    write("shore.txt", "~~..##\n" * 4)
-    assert "opposite edges" in cli("inspect shore.txt -n 2").err
-    assert [cli(f"inspect {words} -n 2").err for words in ("shore.txt --periodic-input", "room.txt")] == ["", ""]
+def test_where_no_setting_helps_none_is_advised(write, cli):
+    found = advice(cli, write("once.npy", np.arange(64).reshape(8, 8)))
+    assert "No other setting did better" in found["copies"]["message"]
+
+
+def test_a_3d_tile_that_nothing_can_touch(write, cli):
+    def tile(name, bottom):
+        return (
+            f'{name}.sockets = {{ left = "a", right = "a", back = "a", front = "a", top = "a", bottom = "{bottom}" }}'
+        )
+
+    lines = ['constraints = [{ kind = "border", tiles = "soil", sides = "bottom" }]', "[tiles]", tile("air", "a")]
+    write("set.toml", text([*lines, tile("soil", "none"), tile("post", "typo")]))
+    assert advice(cli, "set.toml")["never"]["message"].startswith("'post' can never")
+
+
+def test_a_recipe_that_has_no_map(room, write, cli):
+    rules = '[{ kind = "forbid", tiles = "#" }, { kind = "place", tiles = "~", at = [4, 4] }]'
+    assert "clash" in advice(cli, write("job.toml", f'source = "room.txt"\nconstraints = {rules}'))["no_map"]["message"]
+
+
+def test_what_was_not_measured_is_not_approved(cli):
+    report = cli("inspect village --size 300x300").out
+    assert "Not measured" in report
+    assert "Nothing looks wrong" not in report
+    assert "Nothing looks wrong" in cli("inspect village").out
 
 
 def test_trials_that_fail(write, cli):

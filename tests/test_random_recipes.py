@@ -63,7 +63,8 @@ def random_source(random, write, **more):
         sample, n = np.array(list(NAMES))[sample], pick(random, 2, 2, 2, 3, 3, 5 if dimensions == 2 else 2)
         keys = {"symmetry": pick(random, 1, 1, 2, 8), "periodic_input": random.random() < 0.8}
         keys |= {"ground": random.random() < 0.15} | ({"n": n} if kind == "overlapping" else {"model": kind})
-        plain = kind == "overlapping" and keys["symmetry"] == 1
+        keys |= {"side_view": random.random() < 0.15, "whole": random.random() < 0.15}
+        plain = kind == "overlapping" and not keys["side_view"] and keys["symmetry"] == 1
         windows = windows_of(sample, n, keys["periodic_input"]) if plain else None
         return Source(waveloom.load(sample, **keys, **more), dimensions, windows=windows)
     names = list(NAMES[:count])
@@ -98,7 +99,11 @@ def random_settings(random, source):
     names = source.names
     keys = {"seed": int(random.integers(1 << 62)), "order": pick(random, "auto", "entropy", "fewest", "scanline")}
     keys |= {"recovery": pick(random, "auto", "auto", "auto", "backtrack", "restart")}
-    keys |= {"noise": pick(random, 0, 0.001, 16), "rarity": pick(random, 0, 0, 1, 2)}
+    keys |= {
+        "noise": pick(random, 0, 0.001, 16),
+        "rarity": pick(random, 0, 0, 1, 2),
+        "resemble": pick(random, 0, 0, 0.1),
+    }
     forms = [{"weight": 0}, {"weight": 30}, {"weight": 9, "neighbor": some(random, names)}]
     forms += [{"weight": 0.1, "region": (0,) * source.dimensions + (1,) * source.dimensions}]
     keys["preferences"] = [{"tiles": some(random, names)} | pick(random, *forms) for _ in range(pick(random, 0, 0, 2))]
@@ -169,7 +174,8 @@ def judge_map(seed, write):
     first, second = outcome_of(whole), outcome_of(stepped)
     assert (whole.status, str(first)) == (stepped.status, str(second))
     size, periodic, rules = keys["size"], keys["periodic"], keys["constraints"]
-    plain = [rule for rule in rules if "sockets" not in rule and not source.model._rules.stagger]
+    unusual = source.model._rules.stagger or (periodic and source.model._recipe.side_view)
+    plain = [rule for rule in rules if "sockets" not in rule and not unusual]
     if whole.status == "solved":
         assert np.array_equal(first.grid, second.grid)
         assert waveloom.check(source.model, first.grid, **keys) == []
@@ -192,7 +198,7 @@ def random_world(random, source):
     """The keys, and a region of whole chunks."""
     names, chunk, deep = source.names, pick(random, 8, 16, 16, 24), source.dimensions == 3
     chunk, height = (8, pick(random, 2, 4)) if deep else (chunk, pick(random, None, None, None, 1, 5, 9))
-    height = height or (None if source.model._rules.ground is None else 8)
+    height = height or (8 if source.model._recipe.ground or source.model._recipe.side_view else None)
     x, y = (chunk * pick(random, -2, 0, 10**13 + 1, -(10**13)) for _ in "xy")
     corner, size = ((x, y, 0), (5 * chunk, 4 * chunk, height)) if deep else ((x, 0 if height else y), (5 * chunk,))
     size = size if deep else (*size, height or 5 * chunk)

@@ -22,6 +22,7 @@ _GLANCE = Strategy(budget=0.005)
 # tile, their pairs say little, so windows are worth more copying.
 _ONCE, _ONCE_OF_FEW_TILES, _FEW_TILES = 0.3, 0.45, 32
 _ENDLESS = 0.85
+_SPARSE = 0.75  # of a sample is plain ground, and its things stand apart
 _LEAST_CELLS = 25
 _TOO_UNIFORM = (
     "The sample is too uniform to learn from: all or nearly all of it is one tile. Draw some things on that ground."
@@ -52,12 +53,13 @@ def choose(given: Recipe, samples: Sequence[Sample]) -> Choice:
     with contextlib.suppress(BadInput):  # too many patterns, or a sample that is smaller than the window
         if wraps and _needs_no_help(rules := rules_of(usual, samples)):
             return Choice(usual, rules, complaint)
+    apart = wraps and drawn.weights.max() >= _SPARSE * drawn.weights.sum()
     glance = _GLANCE._replace(resemble=1).first_pass()
     for model, keys in _candidates(given, drawn):
         recipe = settled(model, periodic_input=wraps, side_view=side_view, resemble=1.0, **keys)
         with contextlib.suppress(BadInput):
             rules = rules_of(recipe, samples)
-            if (given.n or _generalises(rules)) and trial(rules, glance).status == "solved":
+            if (given.n or _generalises(rules, apart)) and trial(rules, glance).status == "solved":
                 return Choice(recipe, rules, complaint)
     return Choice(usual, rules_of(usual, samples), complaint or _TOO_SMALL)
 
@@ -84,14 +86,18 @@ def _needs_no_help(rules: Rules) -> bool:
     return not found.faults and 0.8 < found.things < 1.25 and len(np.unique(grid)) >= 0.9 * len(rules.tiles)
 
 
-def _generalises(rules: Rules) -> bool:
-    """Whether the patterns can be put together in new ways. The commonest is plain ground, and tells nothing."""
+def _generalises(rules: Rules, apart: bool) -> bool:
+    """Whether the patterns can be put together in new ways. Things that stand `apart` always can.
+
+    The commonest pattern is plain ground, and tells nothing.
+    """
     endless = rules.endless()
     if rules.n == 1:
         return bool(endless.any())
     counts = np.where(np.arange(len(rules.weights)) == rules.weights.argmax(), 0, rules.weights)
     once = _ONCE_OF_FEW_TILES if len(rules.tiles) <= _FEW_TILES else _ONCE
-    return bool((counts == 1).sum() <= once * counts.sum() and counts[endless].sum() >= _ENDLESS * counts.sum())
+    recurs = apart or (counts == 1).sum() <= once * counts.sum()
+    return bool(recurs and counts[endless].sum() >= _ENDLESS * counts.sum())
 
 
 def _complaint(drawn: Rules) -> str | None:

@@ -60,7 +60,7 @@ def generate(
 
 
 @app.command()
-@recipe_flags("periodic", "seed", "scale", "Model", "drawn", "hole", "reroll", "offset", "mask", "Zones")
+@recipe_flags("periodic", "seed", "scale", "Model", "resemble", "drawn", "hole", "reroll", "offset", "mask", "Zones")
 def check(
     source: Source,
     map: Annotated[Path, typer.Argument(help="The map to judge; after a recipe, any number.", show_default=False)],
@@ -74,7 +74,7 @@ def check(
 
 
 @app.command()
-@recipe_flags("size", "Model", "order", "rarity")
+@recipe_flags("size", "Model", "resemble", "order", "rarity")
 def inspect(
     source: Source,
     out: Annotated[Path | None, _option(*_OUT, metavar="PATH", help="Save a .png sheet of the patterns.")] = None,

@@ -17,7 +17,17 @@ _MOST_PAIRS = 6
 
 class Advice(BaseModel):
     kind: Literal[
-        "never", "dead_end", "colors", "contradictions", "empty", "noise", "copies", "seam", "sample", "no_map"
+        "never",
+        "dead_end",
+        "colors",
+        "contradictions",
+        "empty",
+        "noise",
+        "copies",
+        "seam",
+        "heights",
+        "sample",
+        "no_map",
     ]
     message: str
     tiles: list[int] = []
@@ -102,6 +112,8 @@ def _finding(own: Measured, finding: Finding) -> str:
         return f"Results will be nearly empty: one tile takes {trials.commonest:.0%} of them."
     if finding == "seam":
         return "The sample's opposite edges do not match, and results will show that seam."
+    if finding == "heights":
+        return "The sample is a side view, and results will not keep its ground below its sky."
     if finding == "copies":
         return f"Results will be mere copies: {found.copied:.0%} of their 8x8 windows are in the sample."
     if found.familiar is None:

@@ -50,6 +50,8 @@ def _candidates(model: Model, own: Measured) -> Iterator[dict[str, Any]]:
     changes: list[dict[str, Any]] = []
     if "seam" in findings:
         changes.append({"periodic_input": False})
+    if "heights" in findings:
+        changes.append({"side_view": True})
     if rules.learnt and not rules.stagger:
         if "noise" in findings:
             changes += [{"model": "overlapping", "n": n} for n in range(max(2, rules.n + 1), 5)]

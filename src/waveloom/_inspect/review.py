@@ -11,6 +11,7 @@ _WORDS = {
     "empty": "is much barer than the sample",
     "copies": "mostly copies the sample",
     "seam": "shows the seam where the sample's opposite edges meet",
+    "heights": "does not keep the sample's ground below its sky",
 }
 
 

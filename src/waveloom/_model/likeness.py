@@ -8,10 +8,11 @@ import numpy as np
 from .._grid import Grid, Stagger
 from .limits import MAX_TILES
 from .rules import Indices, Rules
+from .side_view import is_seen_from_the_side
 from .tiles import TileGrid
 from .windows import keys, windows
 
-Fault = Literal["empty", "copies", "seam", "noise"]
+Fault = Literal["empty", "copies", "seam", "heights", "noise"]
 
 _SMALL, _LARGE = 3, 8  # windows that tell noise, and copies
 _MEASURED = 128  # cells along each side of a map or a sample, which bounds the cost
@@ -23,6 +24,7 @@ class Likeness(NamedTuple):
     things: float  # the share of cells that lack the samples' commonest tile, over that share in the samples
     clumping: float  # how much more often than by chance a tile lies beside itself, over the same in the samples
     seams: int  # kinds of pair that touch in no sample, except across its edges
+    toppled: bool  # whether the sample has a ground and a sky, and the map has not
     familiar: float | None  # the share of 3x3 windows that a sample has. Both are None unless the grid is square 2D
     copied: float | None  # and of 8x8 windows
     recurring: float  # the share of the samples' own 3x3 windows that they have more than once
@@ -35,6 +37,7 @@ class Likeness(NamedTuple):
             "empty": self.things < 1 / 3,
             "copies": self.copied is not None and self.copied > _COPIED,
             "seam": self.seams > 0,
+            "heights": self.toppled,
             "noise": strange or (self.clumping < 0.6 and self.things >= 1 / 3),
         }
         return [fault for fault, present in found.items() if present]
@@ -44,6 +47,7 @@ def likeness(rules: Rules, grid: TileGrid) -> Likeness:
     ours, samples = _cropped(grid), [_cropped(sample) for sample, _ in rules.samples]
     counts = np.bincount(np.concatenate([sample.ravel() for sample, _ in rules.samples]))
     pairs, their_pairs = _pairs([(ours, rules.stagger)]), _pairs(rules.samples)
+    loose = rules.heights is None and rules.ground is None and not rules.stagger
     familiar = copied = None
     if grid.ndim == 2 and not rules.stagger and min(grid.shape) >= _LARGE:
         familiar, copied = (_found(ours, samples, side) for side in (_SMALL, _LARGE))
@@ -51,6 +55,7 @@ def likeness(rules: Rules, grid: TileGrid) -> Likeness:
         things=float((grid != counts.argmax()).mean() / (1 - counts.max() / counts.sum())) if len(counts) > 1 else 1,
         clumping=_clumping(pairs) / _clumping(their_pairs) if _clumping(their_pairs) > 0.3 else 1,
         seams=len(np.setdiff1d(pairs, their_pairs)),
+        toppled=loose and is_seen_from_the_side(samples[:1]) and not is_seen_from_the_side([grid]),
         familiar=familiar,
         copied=copied,
         recurring=_recurring(samples),

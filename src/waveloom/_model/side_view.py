@@ -24,25 +24,33 @@ def is_seen_from_the_side(grids: Sequence[TileGrid]) -> bool:
 
 
 def heights_of(rules: Rules, wraps: tuple[bool, ...]) -> Heights:
-    counts = [_counts(grid, rules, wraps) for grid, _ in rules.samples]
-    tallest = max(map(len, counts))
-    usual = [own if len(own) == tallest else _stretched(own, rules, tallest) for own in counts]
-    return Heights(np.sum(usual, axis=0), np.sum([_stretched(own, rules, tallest + 1) for own in counts], axis=0))
+    tallest, grids = rules.sample_height, [grid for grid, _ in rules.samples]
+    usual = [
+        _counts(grid, rules, wraps) if len(grid) == tallest else _stretched(grid, rules, wraps, tallest)
+        for grid in grids
+    ]
+    tall = [_stretched(grid, rules, wraps, tallest + rules.n) for grid in grids]
+    return Heights(np.sum(usual, axis=0), np.sum(tall, axis=0))
 
 
 def _counts(grid: TileGrid, rules: Rules, wraps: tuple[bool, ...]) -> Indices:
     """[heights, patterns]"""
     found = find_windows(rules, windows(grid, rules.n, wraps))
     levels = found[::-1] if grid.ndim == 2 else found
-    return np.array([np.bincount(level.ravel(), minlength=len(rules.patterns)) for level in levels])
+    return np.array([np.bincount(level[level >= 0], minlength=len(rules.patterns)) for level in levels])
 
 
-def _stretched(counts: Indices, rules: Rules, heights: int) -> Indices:
-    """The sample, made taller by repeating the least of its top that can go on for ever: mostly one row of sky."""
+def _stretched(grid: TileGrid, rules: Rules, wraps: tuple[bool, ...], height: int) -> Indices:
+    """The counts of a sample that is made taller by repeating the least of its top that can go on for ever.
+
+    Mostly that is one row of sky. What reaches into it needs the windows that would lie above it too, if any has them.
+    """
+    counts, more = _counts(grid, rules, wraps), height - len(grid)
     drop = bisect.bisect(range(1, len(counts)), False, key=lambda rows: _stacks(counts[-rows:].sum(axis=0) > 0, rules))
-    lowest = len(counts) - 1 - drop
-    top = -(-counts[lowest:].sum(axis=0) // (drop + 1))
-    return np.vstack([counts[:lowest], *[top] * (heights - lowest)])
+    top = -(-counts[-1 - drop :].sum(axis=0) // (drop + 1))
+    stretched = np.vstack([counts[: -1 - drop], *[top] * (1 + drop + more)])
+    above = [(more, 0), (0, 0)] if grid.ndim == 2 else [(0, more), (0, 0), (0, 0)]
+    return np.maximum(stretched, _counts(np.pad(grid, above, "edge"), rules, wraps))
 
 
 def _stacks(patterns: Flags, rules: Rules) -> bool:
