@@ -1,11 +1,13 @@
 """The built-in examples make valid, varied, playable maps, and work when copied out."""
 
 import functools
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 from plain import holds
 from scipy import ndimage
+from tiled_files import drawn_by_tiled
 
 import waveloom
 from waveloom._model.solids import has_solids
@@ -13,6 +15,7 @@ from waveloom._recipe.examples import copy_example, description, examples
 from waveloom._render.blocks import blocks
 
 SEEDS = (1, 2)
+HAMLET = examples()["hamlet"].with_suffix(".tmx")
 each_example = pytest.mark.parametrize("name", examples())
 
 
@@ -105,7 +108,7 @@ def test_the_maze_has_no_loops(seed):
     assert (paths[1:] & paths[:-1]).sum() + (paths[:, 1:] & paths[:, :-1]).sum() == paths.sum() - 1
 
 
-@pytest.mark.parametrize(("seed", "size"), [(1, None), (2, None), (1, "32x32"), (1, "160x15")])
+@pytest.mark.parametrize(("seed", "size"), [(1, None), (2, None), (1, "27x15"), (1, "32x32"), (1, "120x15")])
 def test_the_platformer_can_be_won_from_left_to_right(seed, size):
     names = generated("platformer", seed, size).names
     [start], [goal] = (np.nonzero(names == end)[1] for end in "SG")
@@ -119,6 +122,41 @@ def test_the_platformer_gets_harder():
     dangers = sum(np.isin(generated("platformer", seed).names, list("e^~")).sum(axis=0) for seed in range(10))
     first, second, last = (third.sum() for third in np.array_split(dangers, 3))
     assert first < second < last
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_platformer_has_hills_pits_and_things_to_meet(seed):
+    names = generated("platformer", seed).names
+    assert (names == '"').any(axis=1).sum() >= 3
+    assert set("~=eo") <= set(names.ravel())
+    assert set(names[1:][np.isin(names[:-1], list("e^SG"))]) == {'"'}
+
+
+def tagged(result, tag):
+    return np.array([tag in tile.tags for tile in result.tiles])[result.grid]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_hamlet_has_houses_along_one_lane(seed):
+    result = generated("hamlet", seed)
+    houses, count = ndimage.label(tagged(result, "house"))
+    assert count >= 8
+    assert is_one_region(tagged(result, "lane"))
+    assert set(houses[tagged(result, "lane")]) == set(range(count + 1))
+
+
+def test_the_hamlet_s_solid_tiles_have_collision_shapes():
+    tiles = ElementTree.parse(HAMLET.with_suffix(".tsx")).findall("tile")
+    solid = [tile for tile in tiles if tile.find("properties/property[@name='collides']") is not None]
+    assert solid == [tile for tile in tiles if tile.find("objectgroup/object") is not None]
+    assert {"house", "tree", "fence", "water"} <= {tile.get("type") for tile in solid}
+
+
+def test_tiled_draws_a_new_hamlet_as_we_do(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    result = waveloom.generate(HAMLET, seed=SEEDS[0])
+    result.save("new.tmx")
+    assert np.array_equal(drawn_by_tiled("new.tmx"), result.image().convert("RGBA"))
 
 
 @pytest.mark.parametrize("seed", SEEDS)
