@@ -5,9 +5,10 @@ import tempfile
 import tomllib
 from pathlib import Path
 
-from PIL import Image, ImageDraw, ImageOps
+from PIL import Image, ImageDraw
 
 import waveloom
+from waveloom._recipe.examples import examples
 from waveloom._render.picture import draw
 from waveloom._render.stamps import stamps
 
@@ -17,11 +18,15 @@ BLOCK = re.compile(
     r"```toml\n(?P<recipe># (?P<example>\w+)\n[^`]*)```\n\n"
     r"(?:!\[.*\]\(pictures/(?P<picture>.*)\)|```text\n(?P<message>[^`]*)```)"
 )
-GALLERY = ("dungeon", "cave", "maze", "village", "town", "building", "islands", "platformer", "blossom")
-ISOMETRIC = ("town", "building")
+GALLERY = (
+    ("dungeon", "hamlet", "town"),
+    ("village", "cave", "building"),
+    ("islands", "maze", "blossom"),
+    ("platformer",),
+)
+GALLERY_WIDTH = 960
 SEED = 1
 PLAIN = {"constraints": [], "size": (30, 30), "seed": SEED}
-FRAME = (320, 220)
 GAP = 6
 
 
@@ -61,6 +66,16 @@ def side_by_side(pictures: list[Image.Image], side: int = 240) -> Image.Image:
     return sheet
 
 
+def sample_and_result(sample: Path) -> Image.Image:
+    """Both at the art's own size, since scaled pixel art blurs."""
+    left = waveloom.generate(sample, drawn=sample, repair=True).image()  # there is nothing to repair
+    right = waveloom.generate(sample, seed=SEED).image()
+    sheet = Image.new("RGB", (left.width + 4 * GAP + right.width, max(left.height, right.height)), "white")
+    sheet.paste(left, (0, (sheet.height - left.height) // 2))
+    sheet.paste(right, (sheet.width - right.width, (sheet.height - right.height) // 2))
+    return sheet
+
+
 def choosing_n() -> Image.Image:
     models = [{"model": "adjacent"}, {"n": 2}, {"n": 3}, {"n": 5}]
     return side_by_side([waveloom.generate("dungeon", **PLAIN, **model).image() for model in models])
@@ -89,17 +104,30 @@ def tutorial() -> Image.Image:
         return waveloom.generate(Path(folder, "level.toml"), seed=SEED).image()
 
 
+def portrait(name: str) -> Image.Image:
+    picture = waveloom.generate(name, seed=SEED).image().convert("RGBA")
+    picture = picture.crop(picture.getbbox())
+    return Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture)
+
+
+def gallery_row(names: tuple[str, ...]) -> Image.Image:
+    """The pictures keep their shapes, and are as high as makes them fill the row."""
+    pictures = [portrait(name) for name in names]
+    height = int((GALLERY_WIDTH - GAP * (len(names) - 1)) / sum(picture.width / picture.height for picture in pictures))
+    row, x = Image.new("RGB", (GALLERY_WIDTH, height), "white"), 0
+    for picture in pictures:
+        width = round(picture.width * height / picture.height)
+        row.paste(picture.resize((width, height), Image.Resampling.BOX), (x, 0))
+        x += width + GAP
+    return row
+
+
 def gallery() -> Image.Image:
-    """The last three examples share a lower row."""
-    width, height = FRAME
-    boxes = [(place % 3 * width, place // 3 * height, width, height) for place in range(6)]
-    boxes += [(0, 2 * height, 180, 120), (180, 2 * height, 520, 120), (700, 2 * height, 260, 120)]
-    sheet = Image.new("RGBA", (3 * width - GAP, 2 * height + 120 - GAP), "white")
-    for name, (x, y, across, down) in zip(GALLERY, boxes, strict=True):
-        picture = waveloom.generate(name, seed=SEED).image()
-        if name in ISOMETRIC:
-            picture = ImageOps.pad(picture.crop(picture.getbbox()), (across - GAP, down - GAP), Image.Resampling.BOX)
-        sheet.alpha_composite(picture.resize((across - GAP, down - GAP), Image.Resampling.BOX), (x, y))
+    rows = [gallery_row(names) for names in GALLERY]
+    sheet, y = Image.new("RGB", (GALLERY_WIDTH, sum(row.height + GAP for row in rows) - GAP), "white"), 0
+    for row in rows:
+        sheet.paste(row, (0, y))
+        y += row.height + GAP
     return sheet
 
 
@@ -107,7 +135,7 @@ if __name__ == "__main__":
     PICTURES.mkdir(exist_ok=True)
     save(disc(), "disc.png")
     PAGE.write_text(BLOCK.sub(run, PAGE.read_text("utf-8")), "utf-8")
-    save(waveloom.generate("dungeon", seed=SEED).image(), "dungeon.png")
+    save(sample_and_result(examples()["hamlet"].with_suffix(".tmx")), "hamlet.png", colours=256)
     overworld = waveloom.generate("overworld", seed=SEED).image()
     save(overworld.reduce(2), "overworld.png", Image.Quantize.FASTOCTREE, 128)
     save(choosing_n(), "choosing-n.png")
