@@ -11,11 +11,30 @@ def moved(at, axis, step, size, periodic):
     return (*at[:axis], along, *at[axis + 1 :])
 
 
-def distances(starts, moves):
+def steps_of(size, stagger):
+    """Each direction, in half cells along a staggered line. A stagger is the axis, the shifted lines and the shape."""
+    if not stagger:
+        return [
+            tuple(step * (axis == other) for other in range(len(size))) for axis in range(len(size)) for step in (-1, 1)
+        ]
+    steps = [(-1, -1), (1, 1), (1, -1), (-1, 1)] + [(-2, 0), (2, 0)] * (stagger[2] == "hexagonal")
+    return [step[::-1] for step in steps] if stagger[0] == "x" else steps
+
+
+def stepped(at, step, size, periodic, stagger):
+    to = [here + along for here, along in zip(at, step, strict=True)]
+    if stagger:
+        line, along = (0, 1) if stagger[0] == "x" else (1, 0)
+        shifted = [number % 2 == (stagger[1] == "odd") for number in (at[line], to[line])]
+        to[along] = (2 * at[along] + shifted[0] + step[along] - shifted[1]) // 2
+    return tuple(here % length for here, length in zip(to, size, strict=True)) if periodic else tuple(to)
+
+
+def distances(starts, moves, below=math.inf):
     steps, queue = dict.fromkeys(starts, 0), list(starts)
     for here in queue:
         for there in moves(here):
-            if there not in steps:
+            if there not in steps and steps[here] + 1 < below:
                 steps[there] = steps[here] + 1
                 queue.append(there)
     return steps
@@ -32,35 +51,37 @@ def jumps(at, free, solid, rule):
                 yield across, end - 1
 
 
-def holds(rule, tiles, size, periodic):
+def holds(rule, tiles, size, periodic, stagger=None):
     """`tiles` maps each position in the map to a name."""
-    axes = range(len(size))
+    axes, steps, everywhere = range(len(size)), steps_of(size, stagger), set(itertools.product(*map(range, size)))
 
     def having(*keys):
         return {at for at, tile in tiles.items() if any(tile in rule.get(key, ()) for key in keys)}
 
     def beside(among):
-        return lambda at: [
-            to for axis in axes for step in (-1, 1) if (to := moved(at, axis, step, size, periodic)) in among
-        ]
+        return lambda at: [to for step in steps if (to := stepped(at, step, size, periodic, stagger)) in among]
+
+    def is_on(side, at):
+        axis, sign = side // 2, side % 2 or -1
+        around = (stepped(at, step, size, False, stagger) for step in steps if step[axis] * sign > 0)
+        return moved(at, axis, sign, size, False) not in everywhere or any(
+            to in everywhere - tiles.keys() for to in around
+        )
+
+    def run(at, step):
+        for _ in range(rule["length"] + 1):
+            yield at
+            at = stepped(at, step, size, periodic, stagger)
 
     def bounded(value, suffix=""):
         return rule.get("min" + suffix, 0) <= value <= rule.get("max" + suffix, math.inf)
-
-    def apart(first, second):
-        gaps = [abs(a - b) for a, b in zip(first, second, strict=True)]
-        return sum(min(gap, length - gap) if periodic else gap for gap, length in zip(gaps, size, strict=True))
 
     box, chosen = rule.get("region", (0,) * len(size) + size), having("tiles")
     region = {at for at in tiles if all(0 <= at[axis] - box[axis] < box[len(size) + axis] for axis in axes)}
     match rule["kind"]:
         case "border":
             sides = [SIDES[len(size)].index(side) for side in rule.get("sides", SIDES[len(size)])]
-            return all(
-                moved(at, side // 2, side % 2 or -1, size, False) in tiles
-                for at in tiles.keys() - chosen
-                for side in sides
-            )
+            return not any(is_on(side, at) for at in tiles.keys() - chosen for side in sides)
         case "place":
             return rule["at"] in chosen if "at" in rule else region <= chosen
         case "forbid":
@@ -70,12 +91,9 @@ def holds(rule, tiles, size, periodic):
         case "density":
             return not region or bounded(len(region & chosen) / len(region))
         case "spacing":
-            return all(apart(*pair) >= rule["distance"] for pair in itertools.combinations(chosen, 2))
+            return all(distances([at], beside(everywhere), rule["distance"]).keys() & chosen == {at} for at in chosen)
         case "max_run":
-            run = range(rule["length"] + 1)
-            return not any(
-                all(moved(at, axis, step, size, periodic) in chosen for step in run) for at in chosen for axis in axes
-            )
+            return not any(all(here in chosen for here in run(at, step)) for at in chosen for step in steps)
         case "mirror":
             axis = "xyz".index(rule["axis"])
             return all(tiles[moved(at, axis, size[axis] - 1 - 2 * at[axis], size, False)] == tiles[at] for at in tiles)
@@ -86,10 +104,10 @@ def holds(rule, tiles, size, periodic):
             links = sum(len(beside(chosen)(at)) for at in chosen) // 2
             return len(parts) == 1 and (rule["loops"] or links == len(chosen) - 1)
     if "solid" in rule:
-        steps = distances(
+        moves = distances(
             having("from"), lambda at: jumps(at, tiles.keys() - having("solid", "hazards"), having("solid"), rule)
         )
     else:
-        steps = distances(having("from"), beside(having("through", "from", "to")))
-    lengths = [steps[at] for at in having("to") if at in steps]
+        moves = distances(having("from"), beside(having("through", "from", "to")))
+    lengths = [moves[at] for at in having("to") if at in moves]
     return bool(lengths) and bounded(min(lengths), "_length")

@@ -25,7 +25,7 @@ def random_constraint(random, kind, names, size):
 
     def bounds(suffix, most, unit=1):
         pair = zip(("min" + suffix, "max" + suffix), sorted([number(0, most), number(0, most)]), strict=True)
-        return {key: value * unit for key, value in pair if random.random() < 0.7}
+        return {key: value / unit if unit > 1 else value for key, value in pair if random.random() < 0.7}
 
     corner = tuple(number(0, length - 1) for length in size)
     box = {"region": corner + tuple(number(1, length - at) for length, at in zip(size, corner, strict=True))}
@@ -36,7 +36,7 @@ def random_constraint(random, kind, names, size):
         "place": rule | (narrowed or {"at": corner}),
         "forbid": rule | narrowed,
         "count": rule | narrowed | bounds("", math.prod(size)),
-        "density": rule | narrowed | bounds("", 8, 1 / 8),
+        "density": rule | narrowed | bounds("", parts := number(2, 12), parts),
         "spacing": rule | {"distance": number(1, 4)},
         "max_run": rule | {"length": number(1, 4)},
         "mirror": {"kind": kind, "axis": "xyz"[number(0, len(size) - 1)]},

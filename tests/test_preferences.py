@@ -60,3 +60,13 @@ def test_a_pair_is_weighted_in_its_direction(floor, side):
     maps = floor({"weight": 0.1, "neighbor": "#", "side": side})
     maps = maps if side == "right" else maps.swapaxes(1, 2)
     assert (maps[..., :-1] & ~maps[..., 1:]).mean() < 0.7 * (maps[:, :-1] & ~maps[:, 1:]).mean()
+
+
+@pytest.mark.parametrize(("tiles", "neighbor", "side"), [("a", "c", "right"), ("c", "a", "left")])
+def test_a_pair_with_a_drawn_tile_is_weighted(tiles, neighbor, side):
+    model = waveloom.load(np.array([list("aabbccacba")] * 2), model="adjacent", symmetry=8)
+    drawn = np.array([list("?c?b" * 10)] * 20)
+    wish = {"tiles": tiles, "neighbor": neighbor, "side": side, "weight": 1000}
+    names = waveloom.generate(model, drawn=drawn, preferences=[wish], seed=1).names
+    assert (names[:, ::4] == "a").mean() > 0.95
+    assert (names[:, 2::4] == "a").mean() < 0.6

@@ -24,6 +24,7 @@ class Source(NamedTuple):
     dimensions: int
     follows: np.ndarray | None = None  # if these are all of its rules
     windows: set | None = None  # likewise
+    stagger: tuple | None = None
 
     @property
     def names(self):
@@ -57,8 +58,9 @@ def random_source(random, write, **more):
         write("land.png", noise(16, 16))
         header = {"orientation": pick(random, "hexagonal", "staggered"), "hexsidelength": 4}
         header |= {"staggeraxis": pick(random, *"xy"), "staggerindex": pick(random, "odd", "even")}
+        stagger = header["staggeraxis"], header["staggerindex"], header["orientation"]
         text = tmx(layer(sample + 1), width=sample.shape[1], height=sample.shape[0], **header)
-        return Source(waveloom.load(write("in.tmx", text), **more), 2)
+        return Source(waveloom.load(write("in.tmx", text), model="adjacent", **more), 2, stagger=stagger)
     if kind in ("overlapping", "adjacent"):
         sample, n = np.array(list(NAMES))[sample], pick(random, 2, 2, 2, 3, 3, 5 if dimensions == 2 else 2)
         keys = {"symmetry": pick(random, 1, 1, 2, 8), "periodic_input": random.random() < 0.8}
@@ -174,14 +176,16 @@ def judge_map(seed, write):
     first, second = outcome_of(whole), outcome_of(stepped)
     assert (whole.status, str(first)) == (stepped.status, str(second))
     size, periodic, rules = keys["size"], keys["periodic"], keys["constraints"]
-    unusual = source.model._rules.stagger or (periodic and source.model._recipe.side_view)
+    unusual = periodic and source.model._recipe.side_view
     plain = [rule for rule in rules if "sockets" not in rule and not unusual]
     if whole.status == "solved":
         assert np.array_equal(first.grid, second.grid)
         assert waveloom.check(source.model, first.grid, **keys) == []
         tiles = {at: name for at, name in by_position(names_of(first)).items() if name != " "}
         masked = len(tiles) < first.grid.size
-        assert all(holds(rule, tiles, size, periodic) for rule in plain if not (masked and "at" in rule))
+        assert all(
+            holds(rule, tiles, size, periodic, source.stagger) for rule in plain if not (masked and "at" in rule)
+        )
         if not (masked or ("drawn" in keys and not keys["repair"])):
             assert_fits_model(source, names_of(first), periodic)
     elif whole.status == "impossible":

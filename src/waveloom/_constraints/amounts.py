@@ -1,9 +1,8 @@
 """Constraints on how much of the map some tiles take."""
 
 import abc
-import math
+import bisect
 from collections.abc import Iterator
-from fractions import Fraction
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -50,7 +49,10 @@ class Density(Amount):
     max: Share = 1
 
     def bounds(self, sites: int) -> tuple[int, int]:
-        return math.ceil(Fraction(str(self.min)) * sites), math.floor(Fraction(str(self.max)) * sites)
+        """A share is compared as a quotient, since 3 / 9 is the float 1 / 3 though 9 × (1 / 3) need not be 3."""
+        counts = range(sites + 1)
+        low = bisect.bisect_left(counts, self.min, key=lambda count: count / sites) if sites else 0
+        return low, bisect.bisect_right(counts, self.max, key=lambda count: count / sites) - 1 if sites else 0
 
     def violations(self, board: Board, grid: TileGrid) -> Iterator[Violation]:
         count, sites = self.counted(board, grid)

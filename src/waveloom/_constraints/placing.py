@@ -39,11 +39,14 @@ class Border(Pin):
 
     def where(self, board: Board) -> Flags:
         """Under a mask, the edges are those of its shape."""
-        padded, edges = np.pad(board.inside, 1), np.zeros(board.sites.shape, bool)
-        for side in self.sides or side_names(edges.ndim):
-            direction = index_of("side", side, side_names(edges.ndim))
-            beyond = np.roll(padded, -1 if direction % 2 else 1, -1 - direction // 2)
-            edges |= ~beyond[(slice(1, -1),) * edges.ndim]
+        dimensions, edges = len(board.sites.shape), np.zeros(board.sites.shape, bool)
+        void = np.append(~board.inside, False)[board.neighbours].T.reshape(-1, *edges.shape)
+        for side in self.sides or side_names(dimensions):
+            axis, far = divmod(index_of("side", side, side_names(dimensions)), 2)
+            edges.swapaxes(0, -1 - axis)[-1 if far else 0] = True
+            for direction, name in enumerate(board.rules.sides):
+                if side in name.split():  # a hexagon's top left side is both a top and a left one
+                    edges |= void[direction]
         return edges & board.inside
 
 

@@ -13,6 +13,7 @@ from .._kernel.choice import Leans
 from .._kernel.exact import BIT, log2
 from .._kernel.steering import Aim
 from .._model.rules import Flags
+from .._model.tiles import TileGrid
 from .filters import Filters
 from .problem import Problem
 
@@ -57,6 +58,8 @@ def leans_of(problem: Problem, filters: Filters) -> Leans:
             tiles, stops = problem.tiles(preference.tiles), leans_of_factors(preference.weight)
             if preference.neighbor:
                 leans = _with_pair(problem, leans, preference, tiles, int(stops[0]))
+                if problem.canvas and problem.rules.n == 1:
+                    fields += _beside_drawn(problem, problem.canvas.kept, preference, int(stops[0]))
             elif len(stops) == 1 and not preference.region:
                 leans = _with_patterns(leans, tiles[shown].sum(axis=1) * stops[0])
             else:
@@ -105,6 +108,15 @@ def _with_pair(problem: Problem, leans: Leans, preference: Preference, tiles: Fl
                 table[side] = (table[side] + pairs * lean).clip(-STEEPEST, STEEPEST)
             leans = leans._replace(of_pairs=table)
     return leans
+
+
+def _beside_drawn(problem: Problem, kept: TileGrid, preference: Preference, lean: int) -> list[tuple[Flags, Numbers]]:
+    """A drawn site is no cell's neighbour, so its pairs lean the sites around it."""
+    own, other, fields = problem.tiles(preference.tiles), problem.tiles(preference.neighbor), []
+    around = np.append(np.where(problem.inside, kept, -1), -1)[problem.neighbours]
+    for direction in map(problem.direction, preference.side) if preference.side else range(around.shape[1]):
+        fields += [(own, other[around[:, direction]] * lean), (other, own[around[:, direction ^ 1]] * lean)]
+    return fields
 
 
 def _with_fields(problem: Problem, leans: Leans, fields: Sequence[tuple[Flags, Numbers]]) -> Leans:

@@ -1,0 +1,25 @@
+"""No wrong map and no false proof, whatever is combined. benchmarks/soak.py runs many more."""
+
+import collections
+
+import numpy as np
+import pytest
+from tiny_jobs import GRIDS, judge
+
+import waveloom
+
+
+def test_every_combination_agrees_with_brute_force():
+    outcomes = collections.Counter((seed // 10 % len(GRIDS), judge(seed)) for seed in range(1500))
+    assert min(outcomes[grid, status] for grid in range(len(GRIDS)) for status in ("solved", "impossible")) > 30
+    assert not any(status == "gave_up" for _, status in outcomes)
+
+
+@pytest.mark.parametrize(("count", "size"), [(3, (3, 3)), (3, (5, 2)), (7, (7, 7)), (29, (10, 10))])
+def test_an_exact_share_is_possible(count, size):
+    model, share = (
+        waveloom.load(np.array([list("aabb"), list("abba"), list("aabb")]), model="adjacent"),
+        count / np.prod(size),
+    )
+    rule = {"kind": "density", "tiles": "a", "min": share, "max": share}
+    assert (waveloom.generate(model, size=size, constraints=[rule]).names == "a").sum() == count
