@@ -14,9 +14,8 @@ import pytest
 import test_ldtk
 import test_tiled
 import test_voxels
-import trimesh
-from PIL import Image
-from test_gltf import ANY, with_document
+from glb_files import with_document
+from test_gltf import ANY, rich
 from tiled_files import SHEET, layer, noise, packed, tmx
 
 import waveloom
@@ -32,12 +31,6 @@ JUNK = [*NUMBERS, *WORDS, 2**32, 10**30, 10**400, 0.5, 1e308, float("nan"), None
 def npy(array):
     np.save(file := io.BytesIO(), array)
     return file.getvalue()
-
-
-def glb():
-    box = trimesh.creation.box()
-    box.visual = trimesh.visual.TextureVisuals(np.full((8, 2), 0.5), image=Image.new("RGB", (2, 2), "red"))
-    return trimesh.Scene([box]).export(file_type="glb")
 
 
 def tmj():
@@ -67,7 +60,7 @@ SEEDS = {
     "a.tmj": json.dumps(tmj()),
     "a.ldtk": json.dumps(test_ldtk.project(perlinActive=True)),
     "a.vox": test_voxels.scene(({}, 0, {}), ({}, 0, {"_t": "3 0 0", "_r": "17"})),
-    "a.glb": glb(),
+    "a.glb": bytes(rich()),
 }
 
 

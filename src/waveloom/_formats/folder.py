@@ -7,8 +7,8 @@ from .._errors import BadInput, within
 from .._model.limits import MAX_MAP_CELLS, MAX_TILES
 from .._model.solids import Solid
 from .._model.tileset import Declared, TileSet
+from .gltf import MeshReader
 from .image import SUFFIXES, Pictures
-from .meshes import MeshReader
 from .vox import read_voxels
 
 SOLID_SUFFIXES = (".vox", ".glb")

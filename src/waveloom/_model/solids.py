@@ -1,8 +1,8 @@
 """The bodies of 3D tiles, as drawn. As in a map, x runs right, y towards the front and z up."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,7 @@ from .tiles import Pixels, Tile
 
 Colours = NDArray[np.uint32]  # 0xRRGGBBAA, or 0 for nothing
 Floats = NDArray[np.float64]
+Wrap = Literal["repeat", "clamp", "mirror"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,13 +19,32 @@ class Voxels:
     colours: Colours  # [z, y, x]
 
 
+@dataclass(frozen=True, eq=False)
+class Resource:
+    """A glTF material, texture, sampler or image. It holds those that it refers to, in place of their indices."""
+
+    kind: str
+    entry: dict[str, Any]
+    content: bytes = b""  # an image's file
+    used: frozenset[str] = frozenset()  # extensions
+    required: frozenset[str] = frozenset()
+
+
+class Texture(NamedTuple):
+    pixels: Pixels
+    coordinates: str  # the attribute that holds them
+    matrix: Floats  # `matrix @ uv + offset` runs from 0 to 1, from the top left
+    offset: Floats
+    wraps: tuple[Wrap, Wrap]
+
+
 class Material(NamedTuple):
+    """The resource is what is saved, and the rest is what pictures show of it."""
+
+    resource: Resource | None = None
     colour: tuple[float, ...] = (1.0, 1.0, 1.0, 1.0)  # linear RGBA
-    texture: Pixels | None = None
-    metallic: float = 0.0
-    roughness: float = 1.0
-    alpha_mode: str = "OPAQUE"
-    double_sided: bool = False
+    texture: Texture | None = None
+    cutoff: float = 0.0  # the least alpha that shows
 
 
 class Part(NamedTuple):
@@ -32,10 +52,26 @@ class Part(NamedTuple):
 
     points: Floats  # [vertex, xyz]
     triangles: NDArray[np.int64]  # anticlockwise, seen from outside
-    normals: Floats
-    colours: Floats | None = None  # [vertex, linear RGBA]
-    uv: Floats | None = None  # from the texture's top left
-    material: Material = Material()
+    normals: Floats | None  # without them, shading is flat
+    tangents: Floats | None  # [vertex, xyz and handedness]
+    attributes: Mapping[str, Floats]  # linear colours and texture coordinates, by their names in glTF
+    material: Material
+
+    def moved(self, offset: Floats) -> "Part":
+        return self._replace(points=self.points + offset)
+
+    def transformed(self, matrix: Floats) -> "Part":
+        """By a 3×3 matrix. One that mirrors also reverses the winding and the tangents' handedness."""
+        sign = -1 if np.linalg.det(matrix) < 0 else 1
+        part = self._replace(points=self.points @ matrix.T, triangles=self.triangles[:, ::sign])
+        if self.normals is not None:
+            # Unlike the inverse, cofactors exist for a scale of 0.
+            cofactors = np.cross(matrix[[1, 2, 0]], matrix[[2, 0, 1]])
+            part = part._replace(normals=_unit(sign * self.normals @ cofactors.T))
+        if self.tangents is not None:
+            along, handedness = self.tangents[:, :3] @ matrix.T, self.tangents[:, 3:] * sign
+            part = part._replace(tangents=np.hstack([_unit(along), handedness]))
+        return part
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +103,12 @@ def cell_of(meshes: Sequence[Mesh]) -> Cell:
     side = float((high - low).max()) or 1.0
     height = float(highs[-1, 2] - lows[0, 2]) or side
     return Cell(np.append((low + high - side) / 2, lows[0, 2]), np.array([side, side, height]))
+
+
+def _unit(vectors: Floats) -> Floats:
+    """One with no length points up."""
+    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+    return np.where(lengths > 0, vectors / np.where(lengths > 0, lengths, 1), [0, 0, 1])
 
 
 def channels(colours: Colours) -> Pixels:

@@ -14,7 +14,9 @@ from .._model.solids import (
     Mesh,
     Part,
     Solid,
+    Texture,
     Voxels,
+    Wrap,
     cell_of,
     channels,
     from_linear,
@@ -111,12 +113,26 @@ def _steps(corners: Floats) -> Floats:
 
 def _colours_at(part: Part, triangles: NDArray[np.int64], shares: Floats) -> Colours:
     light = np.ones((len(triangles), len(shares), 4)) * part.material.colour
-    if part.colours is not None:
-        light *= shares @ part.colours[triangles]
-    if part.uv is not None and (texture := part.material.texture) is not None:
-        size = np.array(texture.shape[1::-1])
-        at = (shares @ part.uv[triangles] % 1 * size).astype(np.int64) % size
-        light *= to_linear(texture[at[..., 1], at[..., 0]] / 255)
-    if part.material.alpha_mode == "OPAQUE":
-        light[..., 3] = 1
-    return opaque(np.rint(255 * from_linear(light.clip(0, 1))).astype(np.uint8))
+    if (colours := part.attributes.get("COLOR_0")) is not None:
+        light[..., : colours.shape[1]] *= shares @ colours[triangles]
+    if (texture := part.material.texture) is not None and texture.coordinates in part.attributes:
+        texels = _texels(texture, shares @ part.attributes[texture.coordinates][triangles]) / 255
+        light[..., :3] *= to_linear(texels[..., :3])
+        light[..., 3] *= texels[..., 3]
+    light = light.clip(0, 1)
+    light[..., 3] = light[..., 3] >= part.material.cutoff
+    return opaque(np.rint(255 * from_linear(light)).astype(np.uint8))
+
+
+def _texels(texture: Texture, uv: Floats) -> Pixels:
+    u, v = np.moveaxis(uv @ texture.matrix.T + texture.offset, -1, 0)
+    height, width = texture.pixels.shape[:2]
+    return texture.pixels[_texel_at(v, height, texture.wraps[1]), _texel_at(u, width, texture.wraps[0])]
+
+
+def _texel_at(coordinate: Floats, length: int, wrap: Wrap) -> NDArray[np.int64]:
+    if wrap == "repeat":
+        coordinate = coordinate % 1
+    elif wrap == "mirror":
+        coordinate = 1 - abs(coordinate % 2 - 1)
+    return (coordinate * length).clip(0, length - 1).astype(np.int64)

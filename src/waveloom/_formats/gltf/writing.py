@@ -9,27 +9,40 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
 
-from .._errors import BadInput
-from .._grid import Orientation
-from .._model.solids import Colours, Floats, Material, Mesh, Part, Voxels, cell_of, channels, has_solids, to_linear
-from .._model.tiles import Tile, TileMap
-from .._render.blocks import block_shape, plain_colours
-from .format import Format, check_has_depth, one_file
-from .image import png
-from .meshes import SWAP
+from ..._errors import BadInput
+from ..._grid import Orientation
+from ..._model.solids import (
+    Colours,
+    Floats,
+    Material,
+    Mesh,
+    Part,
+    Resource,
+    Voxels,
+    cell_of,
+    channels,
+    has_solids,
+    to_linear,
+)
+from ..._model.tiles import Tile, TileMap
+from ..._render.blocks import block_shape, plain_colours
+from ..format import check_has_depth
+from .asset import SWAP
 
 _MOST_NODES = 1 << 20
 _MOST_FACES = 1 << 21  # in one mesh
 _VERTICES, _INDICES, _FLOAT, _UNSIGNED = 34962, 34963, 5126, 5125
+_MATTE = Material(Resource("materials", {"pbrMetallicRoughness": {"metallicFactor": 0}}))
 
 
 class _Document:
     def __init__(self) -> None:
         self.lists: dict[str, list[Any]] = defaultdict(list)
         self.binary = bytearray()
-        self.textures: dict[int, int] = {}  # by identity, since equal textures are read as one array
+        self.resources: dict[Resource, int] = {}
+        self.entries: dict[tuple[str, str], int] = {}  # by kind and JSON, so that tiles share what is equal
+        self.images: dict[bytes, int] = {}  # the view of each file
 
     def add(self, kind: str, entry: dict[str, Any]) -> int:
         self.lists[kind].append(entry)
@@ -53,44 +66,42 @@ class _Document:
         bounds = {} if flat else {"min": array.min(axis=0).tolist(), "max": array.max(axis=0).tolist()}
         return self.add("accessors", entry | bounds)
 
-    def material(self, material: Material) -> int:
-        surface: dict[str, Any] = {
-            "baseColorFactor": material.colour,
-            "metallicFactor": material.metallic,
-            "roughnessFactor": material.roughness,
-        }
-        if material.texture is not None:
-            if (key := id(material.texture)) not in self.textures:
-                picture = {"bufferView": self.view(png(Image.fromarray(material.texture))), "mimeType": "image/png"}
-                self.textures[key] = self.add("textures", {"source": self.add("images", picture)})
-            surface["baseColorTexture"] = {"index": self.textures[key]}
-        entry = {
-            "pbrMetallicRoughness": surface,
-            "alphaMode": material.alpha_mode,
-            "doubleSided": material.double_sided,
-        }
-        known = self.lists["materials"]
-        return known.index(entry) if entry in known else self.add("materials", entry)
+    def resource(self, resource: Resource) -> int:
+        """Adds it, after those that it refers to."""
+        if resource not in self.resources:
+            entry = resource.entry
+            if resource.content:
+                if resource.content not in self.images:
+                    self.images[resource.content] = self.view(resource.content)
+                entry = entry | {"bufferView": self.images[resource.content]}
+            text = json.dumps(entry, default=self.resource, sort_keys=True)
+            if (resource.kind, text) not in self.entries:
+                self.entries[resource.kind, text] = self.add(resource.kind, json.loads(text))
+            self.resources[resource] = self.entries[resource.kind, text]
+        return self.resources[resource]
+
+    def primitive(self, part: Part) -> dict[str, Any]:
+        arrays = {"POSITION": part.points[:, SWAP], **part.attributes}
+        if part.normals is not None:
+            arrays["NORMAL"] = part.normals[:, SWAP]
+        if part.tangents is not None:
+            arrays["TANGENT"] = part.tangents[:, [*SWAP, 3]]
+        attributes = {name: self.accessor(array) for name, array in arrays.items()}
+        entry = {"attributes": attributes, "indices": self.accessor(part.triangles.ravel())}
+        return entry | ({"material": self.resource(part.material.resource)} if part.material.resource else {})
 
     def mesh(self, name: str, parts: Sequence[Part]) -> int:
-        primitives = []
-        for part in parts:
-            arrays = {
-                "POSITION": part.points[:, SWAP],
-                "NORMAL": part.normals[:, SWAP],
-                "COLOR_0": part.colours,
-                "TEXCOORD_0": part.uv,
-            }
-            attributes = {key: self.accessor(array) for key, array in arrays.items() if array is not None}
-            indices, material = self.accessor(part.triangles.ravel()), self.material(part.material)
-            primitives.append({"attributes": attributes, "indices": indices, "material": material})
-        return self.add("meshes", {"name": name, "primitives": primitives})
+        return self.add("meshes", {"name": name, "primitives": [self.primitive(part) for part in parts]})
 
     def packed(self) -> bytes:
         children = list(range(len(self.lists["nodes"])))
         root = self.add("nodes", {"name": "map"} | ({"children": children} if children else {}))
         if self.binary:
             self.add("buffers", {"byteLength": len(self.binary)})
+        if used := {name for resource in self.resources for name in resource.used}:
+            self.lists["extensionsUsed"] = sorted(used)
+        if required := {name for resource in self.resources for name in resource.required}:
+            self.lists["extensionsRequired"] = sorted(required)
         head = {"asset": {"version": "2.0", "generator": "Waveloom"}, "scene": 0, "scenes": [{"nodes": [root]}]}
         text = json.dumps(head | self.lists, separators=(",", ":")).encode()
         chunks = [(b"JSON", text + b" " * (-len(text) % 4)), (b"BIN\0", bytes(self.binary))]
@@ -121,9 +132,10 @@ def _place_tiles(document: _Document, tilemap: TileMap) -> None:
     for number in np.unique(grid).tolist():
         tile, way = tiles[number], Orientation.numbered(tiles[number].orientation)
         if (key := (tile.name, way.mirrored)) not in shared:
-            parts = [part._replace(points=part.points - foot) for part in _parts(tile, colours[number], corner, size)]
-            name = tile.name + " mirrored" * way.mirrored
-            shared[key] = document.mesh(name, list(map(_mirrored, parts)) if way.mirrored else parts) if parts else None
+            name, parts = tile.name, [part.moved(-foot) for part in _parts(tile, colours[number], corner, size)]
+            if way.mirrored:  # baked in, since engines disagree on a node with a negative scale
+                name, parts = f"{name} mirrored", [part.transformed(np.diag([-1.0, 1, 1])) for part in parts]
+            shared[key] = document.mesh(name, parts) if parts else None
         if shared[key] is None:
             continue
         cells = np.argwhere(grid == number)[:, ::-1]
@@ -139,15 +151,9 @@ def _place_tiles(document: _Document, tilemap: TileMap) -> None:
 def _parts(tile: Tile, colour: np.uint32, corner: Floats, size: Floats) -> list[Part]:
     """With the cell's corner at the origin."""
     if isinstance(tile._source, Mesh):
-        return [part._replace(points=part.points - corner) for part in tile._source.parts]
+        return [part.moved(-corner) for part in tile._source.parts]
     block = tile._source.colours if isinstance(tile._source, Voxels) else np.full((1, 1, 1), colour)
     return _surface(block, size / block.shape[::-1])
-
-
-def _mirrored(part: Part) -> Part:
-    """Baked in, since engines disagree on a node with a negative scale."""
-    flip = [-1, 1, 1]
-    return part._replace(points=part.points * flip, normals=part.normals * flip, triangles=part.triangles[:, ::-1])
 
 
 def _surface(block: Colours, voxel: Floats) -> list[Part]:
@@ -171,7 +177,5 @@ def _surface(block: Colours, voxel: Floats) -> list[Part]:
     if not len(shades := to_linear(channels(np.concatenate(colours)) / 255)):
         return []
     triangles = np.add.outer(4 * np.arange(len(shades)), [0, 1, 2, 0, 2, 3]).reshape(-1, 3)
-    return [Part(np.concatenate(points), triangles, np.concatenate(normals), shades.repeat(4, axis=0))]
-
-
-FORMATS = {".glb": Format(write=one_file(write))}
+    attributes = {"COLOR_0": shades.repeat(4, axis=0)}
+    return [Part(np.concatenate(points), triangles, np.concatenate(normals), None, attributes, _MATTE)]

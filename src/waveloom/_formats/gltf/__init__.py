@@ -1,0 +1,9 @@
+"""Binary glTF: a tile's mesh is read from it, and a map is saved as it."""
+
+from ..format import Format, one_file
+from .reading import MeshReader
+from .writing import write
+
+__all__ = ["FORMATS", "MeshReader"]
+
+FORMATS = {".glb": Format(write=one_file(write))}
