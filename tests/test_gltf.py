@@ -318,6 +318,12 @@ def test_nested_nodes_move_points_normals_and_tangents(seed):
     assert np.cross(normal, tangent) * part.tangents[0, 3] @ (points[1] - points[0]) > 0
 
 
+def test_a_skinned_mesh_does_not_follow_its_node():
+    glb = Glb()
+    glb.head["nodes"][0] |= {"skin": glb.add("skins", joints=[0]), "scale": [100] * 3}
+    assert np.array_equal(corners(glb), corners(Glb()))
+
+
 def test_morph_targets_are_applied_at_their_weights():
     glb = Glb()
     glb.primitive["targets"] = [{"POSITION": glb.accessor(SQUARE)}]
