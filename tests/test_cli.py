@@ -129,6 +129,33 @@ def test_a_job_with_a_limit_saves_the_half_decided_picture(batch, black, grey):
     assert (pixels(record)[::2, ::2, 0] != grey).sum() == 5
 
 
+def test_a_black_background_spares_cells_that_have_lost_an_option(batch, write):
+    for name, grey in {"a": 60, "b": 120, "c": 180}.items():
+        write(f"tilesets/Trio/{name}.png", np.full((1, 1), grey, np.uint8))
+    tiles = "".join(f'<tile name="{name}"/>' for name in "abc")
+    pairs = "".join(f'<neighbor left="{left}" right="{right}"/>' for left, right in ("ab", "bc", "ca"))
+    write("tilesets/Trio.xml", f"<set><tiles>{tiles}</tiles><neighbors>{pairs}</neighbors></set>")
+    common = 'limit="1" blackBackground="True" screenshots="1" seed="1" periodic="True"'
+    tiled, learnt = batch(f'<simpletiled name="Trio" {common}/><overlapping name="Room" {common}/>').records
+    assert (pixels(tiled)[..., 0] > 0).sum() == 5  # one cell and its neighbours
+    assert pixels(learnt)[..., 0].all()
+
+
+def test_a_job_list_forgives_what_mxgmn_forgives(batch):
+    odd = '<note/><simpletiled name="Pair" heuristic="Best" seed="-7"/><simpletiled name="Pair" screenshots="-1"/>'
+    ended = batch(odd)
+    assert (ended.code, [record["seed"] for record in ended.records]) == (0, [7, 8])
+    assert "<note>" in ended.err
+    assert "'Best'" in ended.err
+    assert np.array_equal(pixels(ended.records[0]), waveloom.generate("tilesets/Pair.xml", seed=7).image())
+
+
+def test_a_mistyped_job_does_not_stop_the_others(batch):
+    ended = batch('<overlapping name="Room" N="three"/><simpletiled name="Pair"/>')
+    assert (ended.code, len(ended.records)) == (2, 2)
+    assert "job 1: N: " in ended.err
+
+
 def test_a_batch_goes_on_past_failures_and_keeps_repeated_names_apart(batch):
     failing = ['name="Gone"', 'name="Room" size="2"', 'name="Chess" size="5" periodic="True" screenshots="1"']
     jobs = "".join(f"<overlapping {attributes}/>" for attributes in [*failing, 'name="Room"', 'name="Room"'])

@@ -215,3 +215,27 @@ def test_saving_again_keeps_a_link_and_its_permissions(room, write):
     result = waveloom.generate("room.txt", seed=1)
     result.save("link.txt")
     assert (target.read_text(), target.stat().st_mode) == (f"{result}\n", mode)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "shape", "words"),
+    [
+        ("a.txt", "ab\nba\n\nab\nbb\n", (2, 2, 2), "line 3 is blank"),
+        ("a.csv", "a,b\nb,a\n\na,b\nb,b\n", (2, 2, 2), "line 3 is blank"),
+        ("a.csv", "a,b\nb,a\n,\na,b\n", (4, 2), "line 3 looks blank"),
+        ("a.txt", "ab\nba\n  \nab\n", (4, 2), "line 3 looks blank"),
+        ("a.txt", "ab\nba\n\nab\nbb\n\naa\nab\n", (3, 2, 2), ""),
+        ("a.txt", " b\nba\n  \nab\n", (4, 2), ""),
+    ],
+)
+def test_a_row_that_may_be_a_stray_blank_is_named(write, caplog, name, content, shape, words):
+    assert np.shape(names_in(write(name, content))) == shape
+    assert [words in message for message in caplog.messages] == [True] * bool(words)
+
+
+@pytest.mark.parametrize(("art", "scale"), [(512, 1), (128, 4)])
+def test_a_picture_that_is_too_large_says_what_fits(write, cli, art, scale):
+    write("set/a.png", np.full((art, art), 200, np.uint8))
+    error = " ".join(cli(f"generate set --scale {scale} -o map.png").err.split())
+    assert "16x16 of these tiles fit" in error
+    assert ("--scale" in error) == (scale > 1)

@@ -4,6 +4,7 @@ import base64
 import itertools
 import json
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -11,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
-from tiled_files import noise, tmx
+from tiled_files import drawn_by_tiled, noise, tmx
 
 import waveloom
 from waveloom._formats import godot
@@ -110,3 +111,21 @@ def test_godot_agrees_on_who_touches_whom(loaded, number):
     for cell in loaded[str(number)]:
         theirs = {4 * y + x for x, y in cell["neighbours"] if 0 <= x < 4 and 0 <= y < 3}
         assert theirs == set(ours[4 * cell["at"][1] + cell["at"][0]].tolist()) - {12}
+
+
+@pytest.mark.parametrize("axis", "xy")
+@pytest.mark.parametrize(("kind", "side"), [*(("hexagonal", side) for side in (0, 2, 3, 4, 8)), ("staggered", 4)])
+@pytest.mark.parametrize("scale", [1, 3])
+def test_staggered_lines_are_as_far_apart_as_in_tiled(write, kind, side, axis, scale):
+    write("land.png", noise(16, 16))
+    write("in.tmx", tmx(orientation=kind, hexsidelength=side, staggeraxis=axis))
+    extents, across = [], "xy".index(axis)
+    for lines in 4, 6:
+        result = waveloom.generate("in.tmx", size=(lines, lines), seed=1, scale=scale)
+        result.save("map.tmx")
+        extents.append(np.array(drawn_by_tiled("map.tmx").shape[1::-1]))
+    result.save("map.tscn")
+    scene = Path("map.tscn").read_text()
+    steps = list(map(int, re.search(r"tile_size = Vector2i\((\d+), (\d+)\)", scene).groups()))
+    steps[across] *= {"1": 0.5, "2": 1, "3": 0.75}[re.search(r"tile_shape = (\d)", scene)[1]]  # as map_to_local does
+    assert steps == ((extents[1] - extents[0]) / 2 * scale).tolist()

@@ -5,10 +5,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 from tiled_files import CELLS, LAND, SHEET, csv, drawn_by_tiled, layer, noise, packed, pixels_of, run, tmx
 
 import waveloom
 from waveloom._formats import read_source
+from waveloom._formats.files import guarded
 
 NAMES = [[f"land:{gid - 1}" for gid in row] for row in CELLS]
 RAW = CELLS.astype("<u4").tobytes()
@@ -185,3 +187,123 @@ def test_damaged_files_are_refused(write, cli, cause):
     assert "in.tmx" in ended.err
     assert cause in " ".join(ended.err.split())
     assert not Path("map.tmx").exists()
+
+
+def ways(source, **keys):
+    return sorted((tile.name, tile.orientation) for tile in waveloom.load(source, **keys).tiles)
+
+
+@pytest.mark.parametrize("entry", [{}, {"weight": 5}, {"tags": "wet"}, {"shape": "F"}])
+@pytest.mark.parametrize("allowed", ['rotate="0"', 'rotate="1"'])
+def test_an_entry_does_not_change_how_a_terrain_tile_turns(write, entry, allowed):
+    write("land.tsx", TERRAIN.replace('rotate="1"', allowed))
+    assert ways("land.tsx", tiles={"land:1": entry}) == ways("land.tsx")
+
+
+@pytest.mark.parametrize(
+    ("rotate", "entry", "wanted"),
+    [
+        (0, {"turn": True}, [0, 1, 2, 3]),
+        (0, {"mirror": True}, [0, 4]),
+        (1, {"turn": False}, [0]),
+        (1, {"mirror": True}, list(range(8))),
+    ],
+)
+def test_an_entry_may_say_how_a_terrain_tile_turns(write, rotate, entry, wanted):
+    write("land.tsx", TERRAIN.replace('rotate="1"', f'rotate="{rotate}"'))
+    assert [way for name, way in ways("land.tsx", tiles={"land:1": entry}) if name == "land:1"] == wanted
+
+
+@pytest.mark.parametrize(("kind", "top"), [("corner", [1, 0, 1]), ("edge", [0, 2, 0]), ("mixed", [1, 2, 1])])
+def test_only_the_marks_of_a_terrain_sets_type_count(write, kind, top):
+    text = TERRAIN.replace('"corner"', f'"{kind}"').replace("0,1,0,1,0,1,0,1", "2,1,2,1,2,1,2,1")
+    tiles = read_source(Path(write("land.tsx", text))).tiles
+    assert tiles[0].sockets[2].tolist() == [top]
+    assert len(tiles) == (1 if kind == "edge" else 3)
+
+
+def test_a_tile_turns_only_to_fill_a_gap_if_untransformed_ones_are_preferred(write):
+    text = TERRAIN.replace('hflip="0"', 'hflip="1" preferuntransformed="1"')
+    write("land.tsx", text.replace("0,2,0,2,0,1,0,1", "0,1,0,1,0,1,0,2"))  # tile 1 turned once
+    assert ways("land.tsx") == [("land:0", 0), *[("land:1", k) for k in (0, 2, 3)], *[("land:2", k) for k in (0, 1, 2)]]
+
+
+@pytest.mark.parametrize("out", ["map.tmx", "map.tmj"])
+def test_an_enum_keeps_its_type(write, cli, out):
+    kept = {"name": "doors", "type": "int", "propertytype": "Sides", "value": 3}
+    attributes = " ".join(f'{key}="{value}"' for key, value in kept.items())
+    write("in.tmx", tmx(f"<properties><property {attributes}/></properties>{layer()}"))
+    assert cli(f"generate in.tmx -n 2 --size 4x4 -o {out}").code == 0
+    assert cli(f"generate {out} -n 2 --size 4x4 -o again.tmj").code == 0
+    assert json.loads(Path("again.tmj").read_text())["properties"] == [kept]
+
+
+@pytest.mark.parametrize(("skewx", "skewy"), [(3, 0), (-3, 0), (0, 2), (2, -1)])
+def test_an_oblique_map_keeps_its_skew(write, skewx, skewy):
+    write("in.tmx", tmx(orientation="oblique", skewx=skewx, skewy=skewy))
+    result = waveloom.generate("in.tmx", n=2, size=(4, 3), seed=1)
+    result.save("map.tmj")
+    saved = json.loads(Path("map.tmj").read_text())
+    assert (saved["orientation"], saved.get("skewx", 0), saved.get("skewy", 0)) == ("oblique", skewx, skewy)
+    wanted = Image.new("RGBA", (32 + 3 * abs(skewx), 24 + 4 * abs(skewy)))
+    for (y, x), tile in np.ndenumerate(result.grid):
+        corner = 8 * x + (y + 1) * skewx - min(0, 3 * skewx), 8 * y + x * skewy - min(0, 4 * skewy)
+        wanted.paste(Image.fromarray(result.tiles[tile].art), corner)
+    assert np.array_equal(result.image(), wanted)
+
+
+@pytest.mark.parametrize(
+    "images",
+    [
+        '<image source="land.svg" width="16" height="16"/>',
+        "".join(f'<tile id="{k}"><image source="{k}.aseprite" width="8" height="8"/></tile>' for k in range(4)),
+    ],
+)
+def test_art_that_only_tiled_can_draw_gets_stand_ins(write, cli, images):
+    write("in.tmx", tmx(sheets=LAND.replace('<image source="land.png"/>', images)))
+    ended = cli("generate in.tmx -n 2 --size 6x6 --seed 1 -o map.tmx -o map.png")
+    assert (ended.code, ended.err.count("only Tiled can draw")) == (0, 1)
+    assert set(np.ravel(names("map.tmx"))) <= set(np.ravel(NAMES))
+    assert cli("check in.tmx map.png -n 2").code == 0
+    assert len(waveloom.load("in.tmx", n=2, symmetry=8).tiles) == 32
+
+
+@pytest.mark.parametrize("image", ['<image source="gone.png" width="16" height="16"/>', '<image format="png"/>', ""])
+def test_an_unused_tile_set_needs_no_image(write, cli, image):
+    unused = f'<tileset firstgid="9" name="spare" tilewidth="8" tileheight="8">{image}</tileset>'
+    for folder in "ab":
+        write(f"{folder}/land.png", noise(16, 16))
+        write(f"{folder}/in.tmx", tmx(sheets=LAND + unused))
+    assert cli("generate a/in.tmx b/in.tmx -n 2 --size 6x6 --seed 1 -o map.tmx -o map.png").code == 0
+    assert 'name="spare"' in Path("map.tmx").read_text()
+
+
+def test_a_tile_has_the_true_booleans_of_its_class_in_the_project(write):
+    members = [{"name": name, "type": "bool", "value": name != "hot"} for name in ("soft", "wet", "hot")]
+    kinds = [{"name": "grass", "useAs": ["tile"], "members": members}, {"name": "Biome", "values": ["Snow"]}]
+    write("game/game.tiled-project", json.dumps({"propertyTypes": kinds}))
+    write("game/maps/land.png", noise(16, 16))
+    path = Path(write("game/maps/in.tmx", tmx(sheets=SHEET.format(EXTRAS)))).resolve()
+    assert waveloom.load(path).tiles[0].tags == {"grass", "walk", "soft"}
+
+    def confine(other):
+        if not other.is_relative_to(path.parent):
+            raise waveloom.BadInput("outside")
+
+    with guarded(confine):
+        assert waveloom.load(path).tiles[0].tags == {"grass", "walk"}
+
+
+@pytest.mark.parametrize(
+    ("name", "start", "cause"),
+    [
+        ("in.tmx", "<map>" + "<layer/>" * 20_000, "over 16,384 layers"),
+        ("in.tmx", "<map>" + ("<group>" + "<objectgroup/>" * 200 + "</group>") * 100, "over 16,384 layers"),
+        ("in.tmj", '{"layers":[{"data":[' + "0," * (2048 * 2048 + 1), "limit of 4,194,304 cells"),
+        ("in.json", '{"grid":[' + "0," * (2048 * 2048 + 1), "limit of 4,194,304 cells"),
+    ],
+    ids=["layers", "groups", "data", "grid"],
+)
+def test_too_much_is_refused_before_the_parser_finds_that_the_end_is_missing(write, name, start, cause):
+    with pytest.raises(waveloom.BadInput, match=cause):
+        waveloom.load(write(name, start))

@@ -187,3 +187,17 @@ def test_the_picture_of_a_map_has_no_seams_and_can_be_checked(write):
     result.save("map.png", "map.txt", "map.csv", "map.json", "map.npy", scale=3)
     for suffix in ("png", "txt", "csv", "json", "npy"):
         assert waveloom.check("set.xml", f"map.{suffix}", scale=3, periodic=True) == []
+
+
+@pytest.mark.parametrize("pairs", ["", '<neighbor left="a" right=" b  0 "/>'])
+def test_in_xml_nothing_touches_but_the_listed_pairs(write, pairs):
+    for name in "ab":
+        write(f"set/{name}.png", np.zeros((2, 2, 3), np.uint8))
+    subsets = '<subsets><subset name="A"><tile name="a"/></subset></subsets>'
+    write(
+        "set.xml", f'<set><tiles><tile name="a"/><tile name="b"/></tiles><neighbors>{pairs}</neighbors>{subsets}</set>'
+    )
+    with pytest.raises(waveloom.Impossible):
+        waveloom.generate("set.xml", subset="A" if pairs else None, size=(2, 2))
+    added = waveloom.generate("set.xml", neighbors=[{"left": "a", "right": "b"}], size=(2, 1), seed=1)
+    assert sorted(added.names[0]) == ["a", "b"]

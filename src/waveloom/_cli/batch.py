@@ -15,6 +15,7 @@ from .._errors import BadInput, within
 from .._formats.files import write_all
 from .._formats.image import png
 from .._formats.mxgmn import ListedJob, read_jobs, text_output
+from .._validation import validated
 from .exits import BAD_INPUT, SUCCESS
 from .tasks import Outcome, Report, Task, run_tasks
 
@@ -27,10 +28,11 @@ def run_jobs(
         jobs = read_jobs(path)
     first_seed, code = drawn_seed() if seed is None else seed, SUCCESS
     tasks: list[Task] = []
-    for number, job in enumerate(jobs, 1):
-        name = f"{number:0{len(str(len(jobs)))}} {Path(job.name).name}"
+    for number, attributes in enumerate(jobs, 1):
         try:
             with within(f"{path}: job {number}"):
+                job = validated(ListedJob, attributes)
+                name = f"{number:0{len(str(len(jobs)))}} {Path(job.name).name}"
                 model = load(job.source(path.parent), **job.options(), timeout=timeout)
                 check_outputs(model._recipe, Job(model).problem.sites.shape, model.tiles, [folder / f"{name}.png"])
         except BadInput as error:
@@ -47,9 +49,9 @@ def _shoot(job: ListedJob, model: Model, seed: int, stem: Path, report: Report) 
     run, files = Run(model, seed=seed), {}
     if job.limit >= 0 and run.step(job.limit):
         status, picture = "stopped", run.image()
-        if job.black_background:
-            undecided = Image.fromarray(run.entropy() > 0).resize(picture.size, Image.Resampling.NEAREST)
-            picture.paste("black", mask=undecided)
+        if job.black_background and job.kind == "simpletiled":
+            untouched = ((run.options() > 0) == (Run(model, seed=seed).options() > 0)).all(axis=-1)
+            picture.paste("black", mask=Image.fromarray(untouched).resize(picture.size, Image.Resampling.NEAREST))
     else:
         try:
             result = run.finish(report)

@@ -1,5 +1,7 @@
 """JSON and XML, parsed within limits on what a small file can make of the memory."""
 
+import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 from xml.etree.ElementTree import Element, TreeBuilder
@@ -9,6 +11,7 @@ from pydantic import Field
 from pydantic_core import from_json
 
 from .._errors import BadInput
+from .._model.limits import MAX_MAP_CELLS
 from .files import checked, read_text
 
 _Item = TypeVar("_Item")
@@ -19,11 +22,14 @@ _DEEPEST = 64
 _MOST_ELEMENTS = 2_000_000
 
 
-def read_json(path: Path, most_bytes: int, advice: str) -> Json:
+def read_json(path: Path, most_bytes: int, advice: str, most_cells: int = MAX_MAP_CELLS) -> Json:
     """Unlike `json`, this parser limits nesting and refuses lone surrogates, which could not be saved."""
     text = read_text(path, most_bytes)
     if text.count("{") > _MOST_ELEMENTS or text.count("[") > 4 * _MOST_ELEMENTS:
         raise BadInput(f"it has over {_MOST_ELEMENTS:,} objects or {4 * _MOST_ELEMENTS:,} lists. Use a smaller file.")
+    for run in re.finditer(rf"[][{{}}][^][{{}}]{{{2 * most_cells},}}", text):  # long stretches between brackets
+        if text.count(",", *run.span()) >= most_cells:
+            raise BadInput(f"it lists more than the limit of {most_cells:,} cells or values in a row. Crop it.")
     try:
         document = from_json(text, allow_inf_nan=False)
     except ValueError as error:
@@ -33,23 +39,26 @@ def read_json(path: Path, most_bytes: int, advice: str) -> Json:
     return document
 
 
-def read_xml(path: Path, most_bytes: int, advice: str) -> Element:
+def read_xml(path: Path, most_bytes: int, advice: str, on_child: Callable[[str], None] | None = None) -> Element:
+    """`on_child` is given the parent's tag as each element begins, so that it can refuse the rest unread."""
     content = checked(path, most_bytes).read_bytes()
     builder, parser = TreeBuilder(), expat.ParserCreate()
-    depth = count = 0
+    parents, count = list[str](), 0
 
     def start(tag: str, attributes: dict[str, str]) -> None:
-        nonlocal depth, count
-        depth, count = depth + 1, count + 1
-        if depth > _DEEPEST:
+        nonlocal count
+        if on_child and parents:
+            on_child(parents[-1])
+        parents.append(tag)
+        count += 1
+        if len(parents) > _DEEPEST:
             raise BadInput(f"line {parser.CurrentLineNumber} is nested over {_DEEPEST} deep. Use fewer groups.")
         if count > _MOST_ELEMENTS:
             raise BadInput(f"it has over {_MOST_ELEMENTS:,} elements. Crop it, or set its Tile Layer Format to CSV.")
         builder.start(tag, attributes)
 
     def end(tag: str) -> None:
-        nonlocal depth
-        depth -= 1
+        parents.pop()
         builder.end(tag)
 
     def doctype(_name: str, _system: str | None, _public: str | None, has_declarations: int) -> None:

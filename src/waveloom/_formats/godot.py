@@ -10,10 +10,10 @@ from PIL import Image, PngImagePlugin
 from .._errors import BadInput
 from .._grid import Orientation, Stagger
 from .._model.tiles import BLANK, Pixels, Tile, TileMap
-from .._render.picture import atlas, drawable
+from .._render.picture import atlas, atlas_advice, check_atlas_size
 from .._render.stamps import stamps
 from .flips import flip_flags, undoing
-from .format import Format
+from .format import Format, warn
 from .image import Cell, Painter, png
 
 _FLAGS = flip_flags(4096, 8192, 16384)
@@ -21,7 +21,7 @@ _LONGEST_SIDE = 32767  # cells are saved as int16
 _MOST_CELLS = 4096 * 4096
 _LONGEST_TEXTURE = 16384
 _MARK = b"Software\0Waveloom atlas"
-_ISOMETRIC, _HEXAGON = 1, 3
+_ISOMETRIC, _HALF_OFFSET_SQUARE, _HEXAGON = 1, 2, 3
 _DIAMOND_DOWN = 5
 
 
@@ -34,7 +34,7 @@ class _Entry(NamedTuple):
 
 
 def write(tilemap: TileMap, path: Path) -> dict[Path, bytes]:
-    grid = tilemap.grid
+    grid, scale = tilemap.grid, tilemap.scale
     if grid.ndim != 2:
         raise BadInput("a TileMapLayer is 2D, and this map is 3D. Save it as .glb, which Godot imports.")
     if max(grid.shape) > _LONGEST_SIDE or grid.size > _MOST_CELLS:
@@ -46,7 +46,9 @@ def write(tilemap: TileMap, path: Path) -> dict[Path, bytes]:
             if _MARK not in file.read(128):
                 raise BadInput(f"its atlas would replace {atlas_path.name}, which is not one. Choose another name.")
     art, cell = _art_and_cell(tilemap)
-    origin = (cell.width - art.shape[2]) // 2, (art.shape[1] - cell.height) // 2
+    if cell.orientation == "oblique":
+        warn("%s: Godot has no oblique grid, so the cells are not skewed there.", path)
+    origin = (cell.width * scale - art.shape[2]) // 2, (art.shape[1] - cell.height * scale) // 2
     entries, uses = _entries(tilemap, art, may_flip=not any(origin))
     sheet = atlas(np.array([entry.art for entry in entries] or np.zeros_like(art[:1])))
     columns = sheet.shape[1] // art.shape[2]
@@ -67,8 +69,7 @@ def write(tilemap: TileMap, path: Path) -> dict[Path, bytes]:
         lines += [f"{key}/texture_origin = Vector2i{origin}"] * any(origin)
     lines += [
         '\n[sub_resource type="TileSet" id="tiles"]',
-        *_shape(tilemap.stagger, cell),
-        f"tile_size = Vector2i({cell.width}, {cell.height})",
+        *_grid(tilemap.stagger, cell, scale),
         'custom_data_layer_0/name = "name"',
         "custom_data_layer_0/type = 4",
         'custom_data_layer_1/name = "orientation"',
@@ -82,20 +83,19 @@ def write(tilemap: TileMap, path: Path) -> dict[Path, bytes]:
         f"tile_map_data = PackedByteArray({', '.join(map(str, bytes(2) + cells.tobytes()))})",
         'tile_set = SubResource("tiles")\n',
     ]
-    return {path: "\n".join(lines).encode(errors="replace"), atlas_path: _texture(sheet)}
+    return {path: "\n".join(lines).encode(errors="replace"), atlas_path: _texture(sheet, scale)}
 
 
 def _art_and_cell(tilemap: TileMap) -> tuple[Pixels, Cell]:
-    """Both enlarged by the scale."""
+    """Only the art is enlarged by the scale."""
     art, scale = stamps(tilemap.tiles), tilemap.scale
-    drawable(art.shape[2] * scale, len(art) * art.shape[1] * scale)
+    check_atlas_size(art[..., 0].size * scale**2, scale)
     cell = next((tile._source.cell for tile in tilemap.tiles if isinstance(tile._source, Painter)), None)
     for stamp, tile in zip(art, tilemap.tiles, strict=True):
         if cell and tile.art is not None:
             stamp[:] = 0
             stamp[-len(tile.art) :, : tile.art.shape[1]] = tile.art
-    width, height, isometric = cell or (art.shape[2], art.shape[1], False)
-    return art.repeat(scale, axis=1).repeat(scale, axis=2), Cell(width * scale, height * scale, isometric)
+    return art.repeat(scale, axis=1).repeat(scale, axis=2), cell or Cell(art.shape[2], art.shape[1])
 
 
 def _entries(tilemap: TileMap, art: Pixels, may_flip: bool) -> tuple[list[_Entry], NDArray[np.int32]]:
@@ -120,20 +120,38 @@ def _entries(tilemap: TileMap, art: Pixels, may_flip: bool) -> tuple[list[_Entry
     return entries, uses
 
 
-def _shape(stagger: Stagger | None, cell: Cell) -> list[str]:
-    if not stagger:
-        return [f"tile_shape = {_ISOMETRIC}", f"tile_layout = {_DIAMOND_DOWN}"] * cell.isometric
+def _grid(stagger: Stagger | None, cell: Cell, scale: int) -> list[str]:
+    if stagger:
+        return _staggered_grid(stagger, cell, scale)
+    size = f"tile_size = Vector2i({cell.width * scale}, {cell.height * scale})"
+    if cell.orientation == "isometric":
+        return [f"tile_shape = {_ISOMETRIC}", f"tile_layout = {_DIAMOND_DOWN}", size]
+    return [size]
+
+
+def _staggered_grid(stagger: Stagger, cell: Cell, scale: int) -> list[str]:
+    """Godot sets lines apart by a fixed share of the tile size, so that is chosen to give Tiled's pitch."""
+    thickness, length = (cell.width, cell.height) if stagger.columns else (cell.height, cell.width)
+    side = cell.hex_side if stagger.hexagonal else 0
+    pitch, length = max((thickness + side) // 2, 1) * scale, max(length // 2 * 2, 1) * scale
+    if not stagger.hexagonal:
+        shape, thickness = _ISOMETRIC, pitch * 2
+    elif pitch % 3 == 0:
+        shape, thickness = _HEXAGON, pitch * 4 // 3
+    else:  # No whole size of hexagon has this pitch. These squares have the same six neighbours.
+        shape, thickness = _HALF_OFFSET_SQUARE, pitch
     return [
-        f"tile_shape = {_HEXAGON if stagger.hexagonal else _ISOMETRIC}",
+        f"tile_shape = {shape}",
         f"tile_layout = {int(not stagger.odd)}",  # stacked, or stacked offset
         f"tile_offset_axis = {int(stagger.columns)}",
+        f"tile_size = Vector2i{(thickness, length) if stagger.columns else (length, thickness)}",
     ]
 
 
-def _texture(sheet: Pixels) -> bytes:
+def _texture(sheet: Pixels, scale: int) -> bytes:
     height, width, _ = sheet.shape
     if max(height, width) > _LONGEST_TEXTURE:
-        raise BadInput(f"its atlas would be {width}x{height} pixels, too large for a texture. Use smaller art.")
+        raise BadInput(f"its atlas would be {width}x{height} pixels, too large for a texture. {atlas_advice(scale)}")
     note = PngImagePlugin.PngInfo()
     note.add(b"tEXt", _MARK)
     return png(Image.fromarray(sheet), note)

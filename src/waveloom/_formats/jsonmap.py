@@ -33,7 +33,7 @@ class _SavedMap(BaseModel, defer_build=True):
 
 
 def read(path: Path, reading: Reading) -> Sample | TileSet:
-    document = read_json(path, reading.most_bytes, "Save the map again.")
+    document = read_json(path, reading.most_bytes, "Save the map again.", reading.most_cells)
     if tiled.is_tiled(document):
         return tiled.read_document(document, path, reading)
     if reading.layers:

@@ -2,21 +2,22 @@
 
 import math
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 from xml.etree.ElementTree import Element
 
-from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt
+from pydantic import AfterValidator, BaseModel, Field, PositiveInt
 
-from .._errors import BadInput, unknown, within
+from .._errors import BadInput, listing, unknown, within
 from .._model.limits import MAX_DOCUMENT_BYTES
 from .._model.tiles import TileMap
 from .._model.tileset import SHAPES, Declared, Pair, TileSet, check_tile_count
-from .._validation import validated
 from .documents import read_xml
 from .files import admitted
 from .format import Format, Reading, warn
 from .image import Pictures
 from .rows import rows_of
+
+_ORDERS = {"Entropy": "auto", "MRV": "fewest", "Scanline": "scanline"}
 
 
 def _parse(path: Path) -> Element:
@@ -44,14 +45,18 @@ def read_tileset(path: Path, _: Reading) -> TileSet:
     pictures = Pictures()
     return TileSet(
         tiles=[_declared(entry, folder if has_art else None, unique, pictures) for entry in entries],
-        pairs=[
-            Pair(_attribute(pair, "left"), _attribute(pair, "right")) for pair in root.findall("neighbors/neighbor")
-        ],
+        pairs=[Pair(_end(pair, "left"), _end(pair, "right")) for pair in root.findall("neighbors/neighbor")],
         subsets={
             _attribute(subset, "name"): [_attribute(tile, "name") for tile in subset.findall("tile")]
             for subset in root.findall("subsets/subset")
         },
+        joins_by_art=False,
     )
+
+
+def _end(pair: Element, side: str) -> str:
+    """A name, and perhaps an orientation after any number of spaces."""
+    return " ".join(part.strip() for part in _attribute(pair, side).strip().rsplit(" ", 1))
 
 
 def _declared(entry: Element, folder: Path | None, unique: bool, pictures: Pictures) -> Declared:
@@ -95,10 +100,10 @@ class ListedJob(BaseModel, defer_build=True):
     periodic: bool = False
     periodic_input: bool = Field(True, alias="periodicInput")
     ground: bool = False
-    heuristic: Literal["Entropy", "MRV", "Scanline"] = "Entropy"
+    heuristic: str = "Entropy"
     subset: str | None = None
-    screenshots: int = Field(2, ge=0, le=1_000_000)
-    seed: NonNegativeInt | None = None
+    screenshots: int = Field(2, le=1_000_000)
+    seed: Annotated[int, AfterValidator(abs)] | None = None  # .NET drops the sign too
     limit: int = -1  # decisions, after which the half-decided picture is saved
     black_background: bool = Field(False, alias="blackBackground")
     text_output: bool = Field(False, alias="textOutput")
@@ -110,19 +115,23 @@ class ListedJob(BaseModel, defer_build=True):
     def options(self) -> dict[str, Any]:
         """In Waveloom's words."""
         side = self.size or (48 if self.kind == "overlapping" else 24)
-        order = {"Entropy": "auto", "MRV": "fewest", "Scanline": "scanline"}[self.heuristic]
+        order = _ORDERS.get(self.heuristic, "auto")
         keys = {"n", "symmetry", "periodic_input", "ground"} if self.kind == "overlapping" else {"subset"}
         size = (self.width or side, self.height or side)
         return self.model_dump(include=keys | {"periodic"}) | {"size": size, "order": order}
 
 
-def read_jobs(path: Path) -> list[ListedJob]:
-    jobs = []
-    for number, element in enumerate(_parse(path), 1):
-        with within(f"job {number}"):
-            jobs.append(validated(ListedJob, element.attrib | {"kind": element.tag}))
+def read_jobs(path: Path) -> list[dict[str, str]]:
+    """What each `ListedJob` is made from, still unchecked, so that a bad one need not stop the others."""
+    root, kinds = _parse(path), ("overlapping", "simpletiled")
+    jobs = [element.attrib | {"kind": element.tag} for element in root if element.tag in kinds]
     if not jobs:
         raise BadInput("it lists no jobs. Add an <overlapping> or a <simpletiled> element.")
+    if others := sorted({f"<{element.tag}>" for element in root if element.tag not in kinds}):
+        warn("%s: only <overlapping> and <simpletiled> are jobs. Skipping %s.", path, listing(others))
+    if odd := sorted({job.get("heuristic", "Entropy") for job in jobs} - set(_ORDERS)):
+        message = "%s: using the heuristic Entropy in place of %s. The others are MRV and Scanline."
+        warn(message, path, listing(list(map(repr, odd))))
     return jobs
 
 

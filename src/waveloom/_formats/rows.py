@@ -26,7 +26,7 @@ def limited(rows: Iterable[Row], reading: Reading) -> Iterator[Row]:
             yield row
 
 
-def sample_of_rows(rows: Iterable[Row], path: Path, advice: str) -> Sample:
+def sample_of_rows(rows: Iterable[Row], path: Path, reading: Reading, advice: str) -> Sample:
     numbers: dict[str, int] = {}
     layers: list[list[TileGrid]] = []
     first_lines = []
@@ -49,9 +49,27 @@ def sample_of_rows(rows: Iterable[Row], path: Path, advice: str) -> Sample:
                 f"line {line - 1} is blank, which begins a new layer of a 3D map, but the layers have "
                 f"{len(layers[0])} and {len(layer)} rows. Remove the line, or give all layers one height over 1."
             )
+    if len(layers) == 2 and not reading.is_map:  # More would not be equally high by chance.
+        message = "%s: line %d is blank, so this is read as a 3D sample of two layers. Remove the line if it is 2D."
+        warn(message, path, first_lines[1] - 1)
     known = list(map(composed, numbers))
     _warn_of_twins(known[:MAX_TILES], path)
     return Sample(np.array(layers if len(layers) > 1 else layers[0]), lambda number: Tile(known[number]))
+
+
+def warn_of_empty_row(rows: Iterable[Row], empty: str, path: Path) -> None:
+    """A row of empty tiles is mostly a stray blank line, if no other row has such a tile among others."""
+    lines, has_others = [], False
+    for line, row in rows:
+        if empty not in row:
+            has_others = has_others or bool(row)
+        elif row.count(empty) == len(row):
+            lines.append(line)
+        else:
+            return
+    if lines and has_others:
+        message = "%s: line %d looks blank, but is read as a row of the tile %r. Remove the line if it is not one."
+        warn(message, path, lines[0], empty)
 
 
 def _warn_of_twins(names: Sequence[str], path: Path) -> None:

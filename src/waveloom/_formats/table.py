@@ -10,7 +10,7 @@ from .._errors import BadInput
 from .._model.tiles import Sample, Tile, TileMap
 from .files import read_text
 from .format import Format, Reading, check_cell_count, one_file, warn
-from .rows import MARKS_A_CELL, Row, limited, rows_of, sample_of_rows
+from .rows import MARKS_A_CELL, Row, limited, rows_of, sample_of_rows, warn_of_empty_row
 
 # A spreadsheet would run such a name, unless it follows an apostrophe. Numbers and lone signs are harmless.
 _FORMULA = re.compile(r"'*(?![-+]\d+(\.\d+)?$)[-+=@].", re.DOTALL)
@@ -37,7 +37,9 @@ def read(path: Path, reading: Reading) -> Sample:
     used = _unpadded(rows)
     if not reading.is_map:
         _check_first_row([row for row in used if row[1]], path)
-    return sample_of_rows(used, path, "Give each row the same number of fields, with no title or notes around them.")
+        warn_of_empty_row(used, "", path)
+    advice = "Give each row the same number of fields, with no title or notes around them."
+    return sample_of_rows(used, path, reading, advice)
 
 
 def _check_first_row(rows: Sequence[Row], path: Path) -> None:

@@ -6,7 +6,7 @@ from .._model.names import CHARACTER, characters, glyphs
 from .._model.tiles import Sample, TileMap
 from .files import read_text
 from .format import Format, Reading, check_cell_count, one_file, warn
-from .rows import MARKS_A_CELL, limited, rows_of, sample_of_rows
+from .rows import MARKS_A_CELL, limited, rows_of, sample_of_rows, warn_of_empty_row
 
 
 def read(path: Path, reading: Reading) -> Sample:
@@ -21,9 +21,11 @@ def read(path: Path, reading: Reading) -> Sample:
         and all(line.endswith(" ") and " " not in line.rstrip() for line in lines if line)
     ):
         warn("%s: every line ends in a space, which is read as a tile. Remove the spaces if they are not.", path)
+    if not reading.is_map:
+        warn_of_empty_row(enumerate(lines, 1), " ", path)
     rows = map(characters, lines)
     advice = "Make the rows equally long; a space is a tile too, also at the end of a row."
-    return sample_of_rows(limited(enumerate(rows, 1), reading), path, advice)
+    return sample_of_rows(limited(enumerate(rows, 1), reading), path, reading, advice)
 
 
 def write(tilemap: TileMap) -> bytes:

@@ -52,6 +52,7 @@ class TileSet:
     dimensions: int = 2
     symmetry: int = 8  # unless the user gives one
     exceptions: Sequence[Pair] = ()  # which come after all other rules, in order
+    joins_by_art: bool = True  # if it states no rules
 
 
 def check_tile_count(count: int) -> None:
@@ -101,8 +102,10 @@ def declare(tileset: TileSet, *, symmetry: int, subset: str | None) -> Rules:
 
 def with_edge_rules(tileset: TileSet) -> TileSet:
     """A tile set that states no rules gets them from its art."""
-    if tileset.pairs or any(tile.sockets for tile in tileset.tiles):
-        ends = {end for pair in tileset.pairs for end in (pair.first, pair.second)}
+    if not tileset.joins_by_art or tileset.pairs or any(tile.sockets for tile in tileset.tiles):
+        ends = {
+            end for pair in (*tileset.pairs, *tileset.exceptions) if pair.touch for end in (pair.first, pair.second)
+        }
         paired = ends | {end.rpartition(" ")[0] for end in ends}
         if alone := [repr(tile.name) for tile in tileset.tiles if not tile.sockets and tile.name not in paired]:
             logging.getLogger("waveloom").warning("No socket or neighbor lets %s into a map.", listing(alone))

@@ -12,7 +12,7 @@ from .._errors import BadInput, listing, unknown, within
 from .._formats.array import sample_of_array
 from .._formats.folder import SOLID_SUFFIXES, SolidReader
 from .._formats.image import Pictures
-from .._grid import ORIENTATIONS, side_names
+from .._grid import ORIENTATIONS, Orientation, side_names
 from .._model.solids import Solid, Voxels, channels
 from .._model.tiles import Pixels
 from .._model.tileset import Declared, Pair, Socket, TileSet, check_tile_count
@@ -82,15 +82,25 @@ def _with_plans(tiles: Sequence[Declared]) -> list[Declared]:
 
 
 def _amended(tile: Declared, entry: TileEntry, art: Pixels | None, dimensions: int) -> Declared:
-    ways = [way for way in ORIENTATIONS if (entry.turn or not way.turns) and (entry.mirror or not way.mirrored)]
     return replace(
         tile,
         weight=tile.weight if entry.weight is None else entry.weight,
         art=tile.art if art is None else {0: art},
         sockets=_sockets(entry.sockets, dimensions) if entry.sockets else tile.sockets,
         shape=entry.shape or tile.shape,
-        orientations=tuple(ways),
+        orientations=_orientations(tile, entry),
     )
+
+
+def _orientations(tile: Declared, entry: TileEntry) -> tuple[Orientation, ...]:
+    """Those that the source allows, unless the entry itself says `turn` or `mirror`."""
+    ways = set(tile.orientations)
+    if entry.turn and "turn" in entry.model_fields_set:
+        ways = {way.then(turn) for way in ways for turn in ORIENTATIONS if not turn.mirrored}
+    if entry.mirror and "mirror" in entry.model_fields_set:
+        ways = {way.then(flip) for way in ways for flip in ORIENTATIONS if not flip.turns}
+    wanted = (way for way in ORIENTATIONS if (entry.turn or not way.turns) and (entry.mirror or not way.mirrored))
+    return tuple(way for way in wanted if way in ways)
 
 
 def _sockets(given: Mapping[str, str], dimensions: int) -> tuple[Socket, ...]:

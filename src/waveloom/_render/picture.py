@@ -17,19 +17,33 @@ _Item = TypeVar("_Item", bound=np.generic)
 _MARK = (255, 0, 64, 255)
 
 
-def drawable(width: int, height: int) -> tuple[int, int]:
+def drawable(width: int, height: int, scale: int = 1, hint: str = "") -> tuple[int, int]:
+    """The size once it is enlarged. Refuses a picture that is past the limit."""
+    width, height = width * scale, height * scale
     if not 0 < width * height <= MAX_PIXELS:
+        smaller = "--size or --scale" if scale > 1 else "--size"
         raise BadInput(
-            f"the picture would be {width}x{height}, and the limit is {MAX_PIXELS:,} pixels. "
-            "Use a smaller --size or --scale, or save the map in a format that is not a picture."
+            f"the picture would be {width}x{height}, and the limit is {MAX_PIXELS:,} pixels{hint}. "
+            f"Use a smaller {smaller}, or save the map in a format that is not a picture."
         )
     return width, height
 
 
 def picture_size(shape: tuple[int, ...], stamps: Pixels, scale: int) -> tuple[int, int]:
     """Width and height. Refuses a picture that is past the limit."""
-    across, down = _in_cells(shape)
-    return drawable(across * stamps.shape[2] * scale, down * stamps.shape[1] * scale)
+    (across, down), (height, width) = _in_cells(shape), stamps.shape[1:3]
+    side = math.isqrt(MAX_PIXELS // (width * height * scale**2))
+    hint = f", which {side}x{side} of these tiles fit in" if side and len(shape) == 2 else ""
+    return drawable(across * width, down * height, scale, hint)
+
+
+def check_atlas_size(pixels: int, scale: int) -> None:
+    if pixels > MAX_PIXELS:
+        raise BadInput(f"its atlas would have over {MAX_PIXELS:,} pixels. {atlas_advice(scale)}")
+
+
+def atlas_advice(scale: int) -> str:
+    return "Use a smaller --scale." if scale > 1 else "Use fewer tiles or smaller art."
 
 
 def draw(grid: TileGrid, stamps: Pixels, scale: int = 1) -> Image.Image:

@@ -30,7 +30,8 @@ class Cell(NamedTuple):
 
     width: int
     height: int
-    isometric: bool
+    orientation: str = "orthogonal"  # as Tiled names it
+    hex_side: int = 0  # the length of the sides that run across a line of hexagons
 
 
 class Painter(abc.ABC):
@@ -71,7 +72,7 @@ def write(tilemap: TileMap) -> bytes:
 
 def animation(frames: Sequence[Image.Image]) -> bytes:
     if max(frames[0].size) > _LONGEST_GIF_SIDE:
-        raise BadInput(f"a GIF's sides are at most {_LONGEST_GIF_SIDE:,} pixels. Use a smaller --size or --scale.")
+        raise BadInput(f"a GIF's sides are at most {_LONGEST_GIF_SIDE:,} pixels. Use a smaller --size.")
     file, durations = io.BytesIO(), [_FRAME_MS] * (len(frames) - 1) + [_LAST_FRAME_MS]
     frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0, disposal=2)
     return file.getvalue()

@@ -35,10 +35,9 @@ def paint(tilemap: TileMap, layout: Layout, stacks: Sequence[Pieces]) -> Image.I
     offsets = np.array([(0, 0), *map(_offset, layout.layers)])
     left, top = np.ceil(-offsets.min(axis=0)).astype(int).tolist()
     right, bottom = np.ceil(offsets.max(axis=0)).astype(int).tolist()
-    size = drawable((left + width + right) * tilemap.scale, (top + height + bottom) * tilemap.scale)
+    size = drawable(left + width + right, top + height + bottom, tilemap.scale)
     canvas = np.zeros((top + height + bottom, left + width + right, 4), np.uint8)
-    across, down = layout.header.renderorder.split("-") if layout.header.orientation == "orthogonal" else ("", "")
-    order = np.lexsort((-xs if across == "left" else xs, -ys if down == "up" else ys))
+    order = _drawing_order(layout.header, tilemap.grid.shape, xs, ys)
     cells = np.column_stack([tilemap.grid.ravel(), xs + left, ys + top])[order].tolist()
     for depth, nest in enumerate(layout.layers):
         if all(look.visible for look in nest):
@@ -72,6 +71,13 @@ def art_of(pieces: Pieces, layout: Layout) -> Pixels:
     return canvas
 
 
+def _drawing_order(header: Header, shape: tuple[int, ...], xs: _Places, ys: _Places) -> _Places:
+    if header.orientation not in ("orthogonal", "oblique"):
+        return np.lexsort((xs, ys))
+    across, down = header.renderorder.split("-")
+    return np.arange(len(xs)).reshape(shape)[:: -1 if down == "up" else 1, :: -1 if across == "left" else 1].ravel()
+
+
 def _offset(nest: Nest) -> tuple[float, float]:
     return sum(look.offsetx for look in nest), sum(look.offsety for look in nest)
 
@@ -90,6 +96,11 @@ def _places(header: Header, shape: tuple[int, ...], stagger: Stagger | None) -> 
     if header.orientation == "isometric":
         size = (rows + columns) * width // 2, (rows + columns) * height // 2
         return (x - y + rows - 1) * width // 2, ((x + y + 2) * height + 1) // 2, size
+    if header.orientation == "oblique":
+        lean_x, lean_y = rows * header.skewx, columns * header.skewy
+        xs = x * width + (y + 1) * header.skewx - min(lean_x, 0)
+        ys = (y + 1) * height + x * header.skewy - min(lean_y, 0)
+        return xs, ys, (columns * width + abs(lean_x), rows * height + abs(lean_y))
     return x * width, (y + 1) * height, (columns * width, rows * height)
 
 

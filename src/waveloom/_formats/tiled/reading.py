@@ -19,6 +19,7 @@ from ..format import Reading, warn
 from ..image import Pictures
 from .cells import Gids, read_cells
 from .layout import FLAG_SHIFT, HEX, Layout, Piece, Pieces
+from .project import Project
 from .schema import Layer, MapFile
 from .sheets import Sheet, beside
 from .stacks import tile_of, turned_pieces
@@ -30,7 +31,7 @@ _MOST_LINKED_BYTES = 2 * MAX_DOCUMENT_BYTES
 
 
 def read(path: Path, reading: Reading) -> Sample | TileSet:
-    return read_document(load(path, reading.most_bytes), path, reading)
+    return read_document(load(path, reading.most_bytes, reading.most_cells), path, reading)
 
 
 def is_tiled(document: Json) -> bool:
@@ -42,7 +43,7 @@ def read_document(node: Json, path: Path, reading: Reading) -> Sample | TileSet:
         return _sample(node, path, reading)
     if reading.layers:
         raise BadInput("a tile set has no layers to choose. Leave layers out.")
-    return tileset_of(Sheet(node, path, Pictures(), embedded=False), reading.subset)
+    return tileset_of(Sheet(node, path, Pictures(), Project(path), embedded=False), reading.subset)
 
 
 def _sample(node: Json, path: Path, reading: Reading) -> Sample:
@@ -109,12 +110,12 @@ def _names(nest: _Nest) -> list[str]:
 def _sheets(saved: MapFile, node: Json, path: Path) -> dict[int, Sheet]:
     """By the number of their first tile, in order."""
     sheets: dict[int, Sheet] = {}
-    pictures, taken, linked = Pictures(), dict[str, int](), 0
+    pictures, project, taken, linked = Pictures(), Project(path), dict[str, int](), 0
     for use, inner in zip(saved.tilesets, node.get("tilesets", []), strict=True):
         file = beside(path, use.source) if use.source else path
         with within(file if use.source else f"tile set {inner.get('name', '')!r}"):
             document = load(file, MAX_DOCUMENT_BYTES) if use.source else inner
-            sheet = sheets[use.firstgid] = Sheet(document, file, pictures, embedded=not use.source)
+            sheet = sheets[use.firstgid] = Sheet(document, file, pictures, project, embedded=not use.source)
         if (linked := linked + (file.stat().st_size if use.source else 0)) > _MOST_LINKED_BYTES:
             raise BadInput(
                 f"its tile sets have over {_MOST_LINKED_BYTES:,} bytes in all. Remove those that are unused."

@@ -9,6 +9,7 @@ from ..documents import Many
 
 _Side = Annotated[int, Field(gt=0, le=1 << 15)]
 _Gap = Annotated[int, Field(ge=0, le=1 << 15)]
+_Skew = Annotated[int, Field(ge=-(1 << 15), le=1 << 15)]
 _Count = Annotated[int, Field(ge=0, lt=1 << 28)]
 _Place = Annotated[int, Field(gt=-(1 << 31), lt=1 << 31)]
 _Offset = Annotated[float, Field(ge=-(1 << 20), le=1 << 20)]
@@ -34,6 +35,7 @@ class _Part(BaseModel, defer_build=True, allow_inf_nan=False, coerce_numbers_to_
 class Property(_Part):
     name: str
     type: str = "string"
+    propertytype: str = ""  # the name of an enum or a class in the project
     value: Any = ""
 
     @model_validator(mode="after")
@@ -60,14 +62,19 @@ class _Frame(_Part):
     tileid: _Count
 
 
-class TileEntry(Described):
+class Pictured(_Part):
+    image: _File | None = None
+    imagewidth: int = 0
+    imageheight: int = 0
+    transparentcolor: _Colour | None = None
+
+
+class TileEntry(Described, Pictured):
     id: _Count
     animation: Many[_Frame] = []
     type: str = ""
     probability: Weight = 1
     terrain: Annotated[Many[_Place], Field(min_length=4, max_length=4), BeforeValidator(_corners)] | None = None
-    image: _File | None = None
-    transparentcolor: _Colour | None = None
     x: _Gap = 0
     y: _Gap = 0
     width: _Gap = 0
@@ -86,6 +93,7 @@ class WangTile(_Part):
 
 class WangSet(_Part):
     name: str = ""
+    type: str = "mixed"
     colors: Many[Terrain] = []
     wangtiles: Many[WangTile] = []
 
@@ -105,6 +113,7 @@ class _Transformations(_Part):
     hflip: bool = False
     vflip: bool = False
     rotate: bool = False
+    preferuntransformed: bool = False
 
 
 def _entries(given: Any) -> Any:
@@ -114,14 +123,13 @@ def _entries(given: Any) -> Any:
     return given
 
 
-class TileSetFile(_Part):
+class TileSetFile(Pictured):
     name: str = ""
     tilewidth: _Gap
     tileheight: _Gap
     margin: _Gap = 0
     spacing: _Gap = 0
-    image: _File | None = None
-    transparentcolor: _Colour | None = None
+    tilecount: int = 0
     tilerendersize: Literal["tile", "grid"] = "tile"
     fillmode: Literal["stretch", "preserve-aspect-fit"] = "stretch"
     tileoffset: _Shift = Field(default_factory=_Shift)
@@ -170,13 +178,15 @@ class Layer(Look, Chunk):
 class Header(Described):
     """What a map keeps in a new map."""
 
-    orientation: Literal["orthogonal", "isometric", "staggered", "hexagonal"] = "orthogonal"
+    orientation: Literal["orthogonal", "isometric", "staggered", "hexagonal", "oblique"] = "orthogonal"
     renderorder: Literal["right-down", "right-up", "left-down", "left-up"] = "right-down"
     tilewidth: _Side
     tileheight: _Side
     hexsidelength: _Gap = 0
     staggeraxis: Literal["x", "y"] = "y"
     staggerindex: Literal["odd", "even"] = "odd"
+    skewx: _Skew = 0
+    skewy: _Skew = 0
     backgroundcolor: _Colour | None = None
     parallaxoriginx: float = 0
     parallaxoriginy: float = 0
@@ -188,3 +198,13 @@ class MapFile(Header):
     infinite: bool = False
     tilesets: Annotated[Many[TileSetUse], _FEW] = []
     layers: Annotated[Many[Layer], _FEW] = []
+
+
+class _PropertyType(_Part):
+    name: str = ""
+    use_as: Many[str] = Field(default=[], alias="useAs")
+    members: Many[Property] = []
+
+
+class ProjectFile(_Part):
+    property_types: Many[_PropertyType] = Field(default=[], alias="propertyTypes")

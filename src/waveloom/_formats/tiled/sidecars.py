@@ -9,10 +9,8 @@ from typing import Any
 
 from PIL import Image
 
-from ..._errors import BadInput
-from ..._model.limits import MAX_PIXELS
 from ..._model.tiles import Tile
-from ..._render.picture import atlas
+from ..._render.picture import atlas, check_atlas_size
 from ..._render.stamps import stamps
 from ..documents import Json
 from ..files import relative
@@ -73,8 +71,7 @@ class Sidecars:
         art = stamps(tiles)
         sheet, height, width = atlas(art), art.shape[1] * scale, art.shape[2] * scale
         rows, columns = len(sheet) // art.shape[1], sheet.shape[1] // art.shape[2]
-        if rows * height * columns * width > MAX_PIXELS:
-            raise BadInput(f"its atlas would have over {MAX_PIXELS:,} pixels. Use a smaller --scale.")
+        check_atlas_size(rows * height * columns * width, scale)
         picture = Image.fromarray(sheet).resize((columns * width, rows * height), Image.Resampling.NEAREST)
         return {
             "name": "tiles",

@@ -40,7 +40,7 @@ class Stack(Painter):
     @property
     def cell(self) -> Cell:
         header = self.layout.header
-        return Cell(header.tilewidth, header.tileheight, header.orientation == "isometric")
+        return Cell(header.tilewidth, header.tileheight, header.orientation, header.hexsidelength)
 
     def _name(self, piece: Piece) -> str:
         name = piece.sheet.label(piece.number)[0]

@@ -1,5 +1,6 @@
 """Tiled's XML and JSON, both read into and written from the shape that its JSON has."""
 
+import itertools
 import json
 import re
 from pathlib import Path
@@ -7,9 +8,11 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from ..._errors import BadInput
+from ..._model.limits import MAX_SAMPLE_CELLS
 from ..documents import Json, read_json, read_xml
 
 AGAIN = "Save it again in Tiled."
+_MOST_PARTS = 16384
 _LAYER_TYPES = {"layer": "tilelayer", "group": "group", "objectgroup": "objectgroup", "imagelayer": "imagelayer"}
 _LISTS = {
     "tilesets": "tileset",
@@ -28,10 +31,16 @@ def is_xml(path: Path) -> bool:
     return path.suffix.lower() not in (".tmj", ".tsj", ".json")
 
 
-def load(path: Path, most_bytes: int) -> Json:
+def load(path: Path, most_bytes: int, most_cells: int = MAX_SAMPLE_CELLS) -> Json:
     if not is_xml(path):
-        return read_json(path, most_bytes, AGAIN)
-    root = read_xml(path, most_bytes, AGAIN)
+        return read_json(path, most_bytes, AGAIN, most_cells)
+    parts = itertools.count(1)
+
+    def count_part(parent: str) -> None:
+        if parent in ("map", "group") and next(parts) > _MOST_PARTS:
+            raise BadInput(f"it has over {_MOST_PARTS:,} layers and tile sets. Remove or merge some in Tiled.")
+
+    root = read_xml(path, most_bytes, AGAIN, count_part)
     return _node(root) | {"type": root.tag}
 
 
@@ -45,6 +54,7 @@ def _node(element: Element) -> Json:
             node[child.tag] = child.attrib
         elif child.tag == "image":
             node |= {"image": child.get("source", ""), "transparentcolor": child.get("trans")}
+            node |= {"imagewidth": child.get("width", 0), "imageheight": child.get("height", 0)}
         elif child.tag == "data":
             node |= {"encoding": child.get("encoding"), "compression": child.get("compression"), "data": _data(child)}
             node["chunks"] = [{**chunk.attrib, "data": _data(chunk)} for chunk in child.findall("chunk")]

@@ -3,9 +3,10 @@
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..._errors import BadInput, listing, unknown, within
-from ..._grid import Orientation
+from ..._grid import AS_DRAWN, Orientation
 from ..._model.tileset import Declared, TileSet, check_tile_count
 from ..._validation import validated
 from ..format import warn
@@ -16,7 +17,11 @@ from .sheets import Sheet
 from .stacks import Stack
 
 _AROUND = [[7, 0, 1], [6, 8, 2], [5, 4, 3]]  # where each entry of a wangid lies; 8 is the middle
+_COUNTED = {"edge": [1, 0] * 4, "corner": [0, 1] * 4}  # of a wangid. A set that changed its type keeps the others.
 _HEAVIEST = 1e12
+
+_Marks = NDArray[np.int64]  # a tile's terrains, as 3x3
+_Ways = tuple[Orientation, ...]
 
 
 def tileset_of(sheet: Sheet, subset: str | None) -> TileSet:
@@ -26,9 +31,12 @@ def tileset_of(sheet: Sheet, subset: str | None) -> TileSet:
     header = validated(Header, {"orientation": saved.grid.orientation, "tilewidth": width, "tileheight": height})
     layout = Layout(sheet.file, header, [(Look(name=terrain.name),)], [sheet])
     with within(f"terrain set {terrain.name!r}"):
-        marked = {tile.tileid: tile for tile in terrain.wangtiles}
+        counted = _COUNTED.get(terrain.type, 1)
+        marked = {tile.tileid: np.append(np.multiply(tile.wangid, counted), 0)[_AROUND] for tile in terrain.wangtiles}
+        marked = {number: marks for number, marks in marked.items() if marks.any()}
         check_tile_count(len(marked))
-        tiles = [_declared(tile, terrain, layout) for tile in marked.values()]
+        ways = _orientations(saved, marked)
+        tiles = [_declared(number, marks, ways[number], terrain, layout) for number, marks in marked.items()]
     return TileSet(tiles, subsets={terrain.name: [tile.name for tile in tiles]})
 
 
@@ -57,25 +65,38 @@ def _old_terrain(saved: TileSetFile) -> WangSet:
     return WangSet(name="Terrains", colors=saved.terrains, wangtiles=tiles)
 
 
-def _declared(tile: WangTile, terrain: WangSet, layout: Layout) -> Declared:
+def _declared(number: int, marks: _Marks, ways: _Ways, terrain: WangSet, layout: Layout) -> Declared:
     [sheet] = layout.sheets
-    stack = Stack((Piece(sheet, tile.tileid),), layout)
-    colours = [terrain.colors[colour - 1] for colour in tile.wangid if 0 < colour <= len(terrain.colors)]
-    weight = sheet.entry(tile.tileid).probability * math.prod(colour.probability for colour in colours)
+    stack = Stack((Piece(sheet, number),), layout)
+    colours = [terrain.colors[colour - 1] for colour in marks.flat if 0 < colour <= len(terrain.colors)]
+    weight = sheet.entry(number).probability * math.prod(colour.probability for colour in colours)
     names = {colour.name for colour in colours}
-    around = np.array([*tile.wangid, 0])[_AROUND]
     return Declared(
         stack.name,
         min(weight, _HEAVIEST),
         art={0: art_of(stack.pieces, layout)},
-        sockets=(around[:, :1], around[:, -1:], around[:1], around[-1:]),
-        orientations=_allowed(sheet.saved),
+        sockets=(marks[:, :1], marks[:, -1:], marks[:1], marks[-1:]),
+        orientations=ways,
         tags=stack.tags | (names - {""} if len(names) == 1 else set()),
         source=stack,
     )
 
 
-def _allowed(saved: TileSetFile) -> tuple[Orientation, ...]:
+def _orientations(saved: TileSetFile, marked: dict[int, _Marks]) -> dict[int, _Ways]:
+    """If untransformed tiles are preferred, a tile turns or flips only to show terrains that none has as drawn."""
+    allowed = _allowed(saved)
+    if not saved.transformations.preferuntransformed:
+        return dict.fromkeys(marked, allowed)
+    drawn, ways = {marks.tobytes() for marks in marked.values()}, {}
+    for number, marks in marked.items():
+        firsts: dict[bytes, Orientation] = {}
+        for way in allowed:
+            firsts.setdefault(way.of_array(marks).tobytes(), way)
+        ways[number] = (AS_DRAWN, *(way for shown, way in firsts.items() if shown not in drawn))
+    return ways
+
+
+def _allowed(saved: TileSetFile) -> _Ways:
     may = saved.transformations
     if may.rotate:
         numbers = list(range(8 if may.hflip or may.vflip else 4))

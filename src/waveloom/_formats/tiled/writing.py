@@ -10,7 +10,7 @@ import numpy as np
 from ..._errors import BadInput, listing
 from ..._model.tiles import BLANK, Tile, TileMap
 from ..documents import Json
-from ..files import checked
+from ..files import admitted, checked
 from ..format import warn
 from .cells import Gids
 from .layout import FLAG_SHIFT, Layout, Nest
@@ -20,7 +20,7 @@ from .sidecars import Sidecars
 from .stacks import Stack, contents
 from .syntax import dump
 
-_VERSION = "1.8"  # of the format
+_VERSIONS = {"version": "1.8", "tiledversion": "1.8.2"}  # Some readers need both.
 _PLAIN_TYPES = ("string", "int", "float", "bool", "color", "file")
 
 
@@ -53,7 +53,7 @@ def write(tilemap: TileMap, path: Path) -> dict[Path, bytes]:
 
     node |= {"width": width, "height": height, "infinite": False, "tilesets": tilesets}
     node |= {"layers": list(layers(list(zip(layout.layers, gids, strict=True))))}
-    node = {"type": "map", "version": _VERSION, **node, "nextlayerid": next(ids), "nextobjectid": 1}
+    node = {"type": "map", **_VERSIONS, **node, "nextlayerid": next(ids), "nextobjectid": 1}
     return sidecars.files | {path: dump(node, path)}
 
 
@@ -87,18 +87,25 @@ def _with_own_tiles(tilemap: TileMap, sidecars: Sidecars) -> tuple[Layout, list[
 
 def _look_alike(first: Sheet, second: Sheet) -> bool:
     """A copy of a tile set in another folder is the same tile set."""
-    return len(first.images) == len(second.images) and all(
-        ours == theirs or filecmp.cmp(checked(ours), checked(theirs), shallow=False)
-        for ours, theirs in zip(first.images, second.images, strict=True)
-    )
+    return len(first.images) == len(second.images) and all(map(_same_image, first.images, second.images))
+
+
+def _same_image(ours: Path, theirs: Path) -> bool:
+    """A missing one is in no cell, or its map would not have been read."""
+    if ours == theirs or not (admitted(ours).is_file() and admitted(theirs).is_file()):
+        return ours.name == theirs.name
+    return filecmp.cmp(checked(ours), checked(theirs), shallow=False)
 
 
 def _kept(part: Described, kind: type[Described], layout: Layout, sidecars: Sidecars) -> Json:
     node = part.model_dump(include=set(kind.model_fields) - {"properties"}, by_alias=True, exclude_defaults=True)
     for one in part.properties:
         if one.type in _PLAIN_TYPES:
+            kept = {"name": one.name, "type": one.type}
+            if one.propertytype:
+                kept["propertytype"] = one.propertytype
             value = sidecars.moved(str(one.value), layout.file) if one.type == "file" else one.value
-            node.setdefault("properties", []).append({"name": one.name, "type": one.type, "value": value})
+            node.setdefault("properties", []).append(kept | {"value": value})
         else:
             message = "%s: the %s property %r is not carried over."
             warn(message, layout.file.name, one.type, one.name)
