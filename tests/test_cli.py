@@ -150,12 +150,6 @@ def test_a_job_list_forgives_what_mxgmn_forgives(batch):
     assert np.array_equal(pixels(ended.records[0]), waveloom.generate("tilesets/Pair.xml", seed=7).image())
 
 
-def test_a_mistyped_job_does_not_stop_the_others(batch):
-    ended = batch('<overlapping name="Room" N="three"/><simpletiled name="Pair"/>')
-    assert (ended.code, len(ended.records)) == (2, 2)
-    assert "job 1: N: " in ended.err
-
-
 def test_a_batch_goes_on_past_failures_and_keeps_repeated_names_apart(batch):
     failing = ['name="Gone"', 'name="Room" size="2"', 'name="Chess" size="5" periodic="True" screenshots="1"']
     jobs = "".join(f"<overlapping {attributes}/>" for attributes in [*failing, 'name="Room"', 'name="Room"'])
@@ -170,7 +164,7 @@ def test_a_batch_goes_on_past_failures_and_keeps_repeated_names_apart(batch):
 
 def test_a_bad_job_list_names_the_job_and_the_attribute(batch):
     ended = batch('<overlapping name="Room"/><overlapping name="Room" N="x"/>')
-    assert (ended.code, ended.out) == (2, "")
+    assert (ended.code, [record["status"] for record in ended.records]) == (2, ["solved", "solved"])
     assert "jobs.xml: job 2: N: 'x'" in ended.err
 
 

@@ -301,8 +301,9 @@ def test_a_tile_has_the_true_booleans_of_its_class_in_the_project(write):
         ("in.tmx", "<map>" + ("<group>" + "<objectgroup/>" * 200 + "</group>") * 100, "over 16,384 layers"),
         ("in.tmj", '{"layers":[{"data":[' + "0," * (2048 * 2048 + 1), "limit of 4,194,304 cells"),
         ("in.json", '{"grid":[' + "0," * (2048 * 2048 + 1), "limit of 4,194,304 cells"),
+        ("in.json", '{"grid":[' + '["",0.5],' * 1_500_000, "over 4,194,304 lists, strings and fractions"),
     ],
-    ids=["layers", "groups", "data", "grid"],
+    ids=["layers", "groups", "data", "grid", "values"],
 )
 def test_too_much_is_refused_before_the_parser_finds_that_the_end_is_missing(write, name, start, cause):
     with pytest.raises(waveloom.BadInput, match=cause):

@@ -25,11 +25,7 @@ _MOST_ELEMENTS = 2_000_000
 def read_json(path: Path, most_bytes: int, advice: str, most_cells: int = MAX_MAP_CELLS) -> Json:
     """Unlike `json`, this parser limits nesting and refuses lone surrogates, which could not be saved."""
     text = read_text(path, most_bytes)
-    if text.count("{") > _MOST_ELEMENTS or text.count("[") > 4 * _MOST_ELEMENTS:
-        raise BadInput(f"it has over {_MOST_ELEMENTS:,} objects or {4 * _MOST_ELEMENTS:,} lists. Use a smaller file.")
-    for run in re.finditer(rf"[][{{}}][^][{{}}]{{{2 * most_cells},}}", text):  # long stretches between brackets
-        if text.count(",", *run.span()) >= most_cells:
-            raise BadInput(f"it lists more than the limit of {most_cells:,} cells or values in a row. Crop it.")
+    _check_bulk(text, most_cells)
     try:
         document = from_json(text, allow_inf_nan=False)
     except ValueError as error:
@@ -37,6 +33,18 @@ def read_json(path: Path, most_bytes: int, advice: str, most_cells: int = MAX_MA
     if not isinstance(document, dict):
         raise BadInput(f"it is JSON, but not an object in braces. {advice}")
     return document
+
+
+def _check_bulk(text: str, most_cells: int) -> None:
+    """By counting marks, since a parsed value takes many times the memory of its text."""
+    lists = text.count("[")
+    if text.count("{") > _MOST_ELEMENTS or lists > 4 * _MOST_ELEMENTS:
+        raise BadInput(f"it has over {_MOST_ELEMENTS:,} objects or {4 * _MOST_ELEMENTS:,} lists. Use a smaller file.")
+    if lists + text.count('"') // 2 + text.count(".") > most_cells:
+        raise BadInput(f"it has over {most_cells:,} lists, strings and fractions. Use a smaller file.")
+    for run in re.finditer(rf"[][{{}}][^][{{}}]{{{2 * most_cells},}}", text):  # long stretches between brackets
+        if text.count(",", *run.span()) >= most_cells:
+            raise BadInput(f"it lists more than the limit of {most_cells:,} cells or values in a row. Crop it.")
 
 
 def read_xml(path: Path, most_bytes: int, advice: str, on_child: Callable[[str], None] | None = None) -> Element:
