@@ -113,6 +113,92 @@ def test_auto_layer_rules_are_run(save, rule, cells):
     assert {(tile["px"][0] // 4, tile["px"][1] // 4, tile["f"]) for tile in tiles} == cells
 
 
+def auto_tiles(path):
+    return copied(path)["levels"][1]["layerInstances"][2]["autoLayerTiles"]
+
+
+def with_rules(*rules):
+    """Numbered from 20. Unless it says otherwise, each matches only the middle cell."""
+    document, plain = project(), RULE | CENTRE | {"flipX": False, "breakOnMatch": False}
+    group = document["defs"]["layers"][2]["autoRuleGroups"][0]
+    group["rules"] = [plain | rule | {"uid": uid} for uid, rule in enumerate(rules, 20)]
+    return document
+
+
+def test_auto_tiles_are_in_display_order(save):
+    stamps = {"size": 3, "pattern": RULE["pattern"], "flipX": True, "tileMode": "Stamp", "tileRectsIds": [[0, 2]]}
+    tiles = auto_tiles(save(with_rules(stamps, {})))
+    wanted = [(21, 14, 3)] + [(20, cell, tile) for cell in (7, 9, 13, 15, 19, 21) for tile in (0, 2)]
+    assert [(*tile["d"], tile["t"]) for tile in tiles] == wanted
+
+
+def test_a_near_stamp_covers_a_far_one(save):
+    tilemap = as_read(save(with_rules({"pattern": [1], "tileMode": "Stamp", "tileRectsIds": [[0, 2]], "pivotY": 1})))
+    picture = np.array(tilemap.tiles[0]._source.paint(tilemap))
+    assert np.array_equal(picture[4:8, 4:8], ATLAS[1:5, 1:5])
+
+
+@pytest.mark.parametrize(
+    ("first", "drawn"),
+    [
+        ({"tileRectsIds": [[2]]}, [2]),
+        ({"tileRectsIds": [[0]]}, [3, 0]),
+        ({"tileRectsIds": [[0]], "breakOnMatch": True}, [0]),
+        ({"tileRectsIds": [[2]], "alpha": 0.5}, [3, 2]),
+        ({"tileRectsIds": [[2]], "tileXOffset": 1, "tileRandomXMin": -1, "tileRandomXMax": -1}, [3, 2]),
+        ({"tileRectsIds": [[0, 2]], "tileMode": "Stamp"}, [0, 2]),
+        ({"tileRectsIds": [[None, 2]], "tileMode": "Stamp"}, [2]),
+        ({"tileRectsIds": [[None]], "tileMode": "Stamp"}, [3]),
+        ({"tileRectsIds": [[None]], "breakOnMatch": True}, []),
+        ({"tileRectsIds": [], "breakOnMatch": True}, [3]),
+        ({"tileRectsIds": None, "tileIds": [None]}, [3]),
+        ({"tileRectsIds": None, "tileIds": [0, 2], "tileMode": "Stamp"}, [0, 2]),
+    ],
+)
+@pytest.mark.parametrize("sheet", ["art.png", "art.aseprite"])
+def test_what_keeps_later_rules_from_a_cell(save, write, first, drawn, sheet):
+    """Only tile 0 has a hole in it."""
+    atlas, document = ATLAS.copy(), with_rules(first, {})
+    atlas[1, 1] = 0
+    write(sheet, atlas if sheet == "art.png" else "unread")
+    document["defs"]["tilesets"][0] |= {"relPath": sheet, "cachedPixelData": {"opaqueTiles": "0111"}}
+    assert [tile["t"] for tile in auto_tiles(save(document))] == drawn
+
+
+@pytest.mark.parametrize(
+    ("group", "field", "switched_on", "applies"),
+    [
+        ({"isOptional": True}, {"__value": "Snow"}, False, True),
+        ({"isOptional": True}, {"__value": "Sand"}, True, False),
+        ({"isOptional": True}, None, False, False),
+        ({"isOptional": True}, None, True, True),
+        ({"active": False}, {"__value": "Snow"}, False, False),
+        ({}, {"__value": None}, False, False),
+        ({}, None, False, True),
+        ({"biomeRequirementMode": 1}, {"__value": ["Snow"]}, False, False),
+        ({"biomeRequirementMode": 1}, {"__value": ["Cave", "Snow"]}, False, True),
+    ],
+)
+def test_which_groups_apply(save, group, field, switched_on, applies):
+    document = project()
+    definition, level = document["defs"]["layers"][2], document["levels"][0]
+    definition["biomeFieldUid"] = 8
+    definition["autoRuleGroups"][0] |= group | {"requiredBiomeValues": ["Snow", "Cave"]}
+    level["fieldInstances"] += [field | {"defUid": 8}] if field else []
+    level["layerInstances"][2]["optionalRules"] = [19] if switched_on else []
+    assert bool(auto_tiles(save(document))) == applies
+
+
+@pytest.mark.parametrize(("side", "covered"), [(4, 2 * 6 + 2), (2, 2 * 12 + 2)])
+def test_a_tile_layer_can_keep_rules_from_its_cells(save, side, covered):
+    document = with_rules({"pattern": [0]})
+    document["defs"]["layers"][2]["autoTilesKilledByOtherLayerUid"] = 2
+    width, height = 24 // side, 20 // side
+    ground = {"__gridSize": side, "__cWid": width, "__cHei": height, "intGridCsv": [0] * width * height}
+    document["levels"][0]["layerInstances"][2] |= ground
+    assert set(range(width * height)) - {tile["d"][1] for tile in auto_tiles(save(document))} == {covered}
+
+
 def test_the_picture_shows_auto_tiles(save):
     tilemap = as_read(save(project()))
     picture = np.array(tilemap.tiles[0]._source.paint(tilemap))

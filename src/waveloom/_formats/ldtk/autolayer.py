@@ -1,14 +1,15 @@
 """Runs a layer's auto-tiling rules, since neither the editor nor a game does so on loading a level."""
 
 import functools
-from collections.abc import Iterator
+import itertools
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .project import Project
-from .schema import Layer, LayerDef, Rule, Tileset
+from .schema import Layer, LayerDef, Rule, RuleGroup, Tileset
 
 Values = NDArray[np.int32]
 Cells = NDArray[np.bool_]
@@ -31,14 +32,13 @@ class Placed(NamedTuple):
 def auto_tiles(
     project: Project, layer: Layer, values: Values, source: LayerDef, free: Cells, seed: int
 ) -> Iterator[Placed]:
-    """Top first. `values` is the IntGrid that the rules look at, and `free` is where they may draw."""
+    """Rule by rule. `values` is the IntGrid that the rules look at, and `free` is where they may draw."""
     definition, tileset = project.definitions[layer.layer_def_uid], project.sheets[layer.tileset].tileset
     free, is_opaque = free.copy(), functools.cache(project.sheets[layer.tileset].is_opaque)
     for rule in _active_rules(project, layer):
-        ids = rule.tile_ids or []
-        choices = rule.tile_rects_ids or ([ids] if rule.tile_mode == "Stamp" else [[tile] for tile in ids])
-        if not (choices := [choice for choice in choices if choice]):
+        if not (choices := _choices(rule)):
             continue
+        may_hide = rule.alpha == 1 and not rule.has_offset
         # Raw bits are the same in every NumPy release, unlike its distributions.
         dice = np.random.PCG64([seed, rule.uid]).random_raw((4, *values.shape)) >> np.uint64(33)
         allowed = free & _in_step(rule, values.shape) & (dice[0] < rule.chance * 2**31)
@@ -55,23 +55,49 @@ def auto_tiles(
                 pick, across, down = dice[1:, row, column].tolist()
                 x = rule.tile_x_offset + _between(rule.tile_random_x_min, rule.tile_random_x_max, across)
                 y = rule.tile_y_offset + _between(rule.tile_random_y_min, rule.tile_random_y_max, down)
-                for tile, right, below in _stamp(rule, choices[pick % len(choices)], tileset, definition, layer.side):
+                tiles = choices[pick % len(choices)]
+                if may_hide and any(map(is_opaque, tiles)):
+                    free[row, column] = False  # even if the opaque part of a stamp lies on another cell
+                for tile, right, below in _stamp(rule, tiles, tileset, definition, layer.side):
                     left = column * layer.side + (x + right) * (-1 if flips & 1 else 1)
                     top = row * layer.side + (y + below) * (-1 if flips & 2 else 1)
                     yield Placed(left, top, tile, flips, row * values.shape[1] + column, rule.uid, rule.alpha)
-                    if not (x or y or right or below) and rule.alpha == 1 and is_opaque(tile):
-                        free[row, column] = False  # LDtk leaves out what would be hidden
+
+
+def in_display_order(placed: Iterable[Placed]) -> list[Placed]:
+    """The last rule lies lowest. Each rule's tiles go cell by cell, so near stamps cover far ones."""
+    by_rule = [sorted(tiles, key=lambda tile: tile.cell) for _, tiles in itertools.groupby(placed, lambda t: t.rule)]
+    return [tile for tiles in reversed(by_rule) for tile in tiles]
 
 
 def _active_rules(project: Project, layer: Layer) -> Iterator[Rule]:
     definition = project.definitions[layer.layer_def_uid]
-    fields = [field.value for field in project.level.field_instances if field.def_uid == definition.biome_field_uid]
-    biomes = [biome for value in fields for biome in (value if isinstance(value, list) else [value])]
+    biomes = None
+    for field in project.level.field_instances:
+        if field.def_uid == definition.biome_field_uid:
+            biomes = field.value if isinstance(field.value, list) else [field.value]
     for group in definition.auto_rule_groups:
-        needs = [biome in biomes for biome in group.required_biome_values] if fields else []
-        fits = all(needs) if group.biome_requirement_mode or not needs else any(needs)
-        if fits and (group.uid in layer.optional_rules if group.is_optional else group.active):
+        if _applies(group, layer, biomes):
             yield from (rule for rule in group.rules if rule.active)
+
+
+def _applies(group: RuleGroup, layer: Layer, biomes: list[object] | None) -> bool:
+    """Where the level has a biome field, it overrules the switch of an optional group."""
+    if group.active and group.required_biome_values and biomes is not None:
+        found = [biome in biomes for biome in group.required_biome_values]
+        return all(found) if group.biome_requirement_mode else any(found)
+    return (group.active and not group.is_optional) or group.uid in layer.optional_rules
+
+
+def _choices(rule: Rule) -> list[list[int]]:
+    """The sets of tiles that a match picks from. An empty one draws nothing, but is still a match."""
+    if rule.tile_ids is None:
+        choices = rule.tile_rects_ids or []
+    elif rule.tile_mode == "Stamp":
+        choices = [rule.tile_ids]
+    else:
+        choices = [[tile] for tile in rule.tile_ids]
+    return [[tile for tile in choice if tile is not None] for choice in choices]
 
 
 def _between(low: int, high: int, die: int) -> int:
@@ -118,7 +144,7 @@ def _matches(rule: Rule, values: Values, source: LayerDef, flips: int) -> Cells:
 
 def _stamp(rule: Rule, tiles: list[int], tileset: Tileset, layer: LayerDef, side: int) -> list[tuple[int, int, int]]:
     """Each tile with its distance in pixels from the cell that matched."""
-    if rule.tile_mode != "Stamp":
+    if rule.tile_mode != "Stamp" or not tiles:
         return [(tile, 0, 0) for tile in tiles]
     pivots = (rule.pivot_x, layer.tile_pivot_x), (rule.pivot_y, layer.tile_pivot_y)
     offsets = []

@@ -15,7 +15,7 @@ from ..._model.tiles import TileMap
 from ..._render.picture import draw, drawable, picture_size
 from ..._render.stamps import stamps
 from ..image import Painter
-from .autolayer import Placed, Values, auto_tiles
+from .autolayer import Cells, Placed, Values, auto_tiles, in_display_order
 from .project import Project
 from .schema import Layer
 
@@ -107,18 +107,27 @@ def contents(tilemap: TileMap, home: Stack) -> list[Content]:
                 for piece in own[tile]
             )
         found.append(content)
-    by_uid = {content.layer.layer_def_uid: content for content in found}
+    by_uid: dict[int | None, Content] = {content.layer.layer_def_uid: content for content in found}
     for layer, values, placed in found:
         definition = project.definitions[layer.layer_def_uid]
         uid = {"IntGrid": definition.uid, "AutoLayer": definition.auto_source_layer_def_uid}.get(layer.kind)
         if uid is None or uid not in by_uid or layer.tileset is None or by_uid[uid].values.shape != values.shape:
             continue
-        free, killer = np.ones(values.shape, bool), definition.auto_tiles_killed_by_other_layer_uid
-        if killer is not None and killer in by_uid and by_uid[killer].layer.side == layer.side:
-            free.flat[[tile.cell for tile in by_uid[killer].placed]] = False
+        free = _uncovered(values.shape, by_uid.get(definition.auto_tiles_killed_by_other_layer_uid))
         made = auto_tiles(project, layer, by_uid[uid].values, project.definitions[uid], free, tilemap.seed)
-        placed += counted(made)[::-1]
+        placed += in_display_order(counted(made))
     return found
+
+
+def _uncovered(shape: tuple[int, ...], cover: Content | None) -> Cells:
+    """LDtk compares rows and columns, even between layers of different grid sizes."""
+    free = np.ones(shape, bool)
+    if cover is None:
+        return free
+    for tile in cover.placed:
+        row, column = divmod(tile.cell, cover.values.shape[1])
+        free[row : row + 1, column : column + 1] = False
+    return free
 
 
 def faded(picture: Image.Image, opacity: float) -> Image.Image:

@@ -37,7 +37,10 @@ class Sheet(NamedTuple):
         return art
 
     def is_opaque(self, tile: int) -> bool:
-        return self.picture is not None and bool(np.asarray(self.cut(tile, 0))[..., 3].min() == 255)
+        if self.picture is not None:
+            return bool(np.asarray(self.cut(tile, 0))[..., 3].min() == 255)
+        cached = self.tileset.cached_pixel_data
+        return cached is not None and (cached.opaque_tiles or "")[tile : tile + 1] == "1"
 
 
 @dataclass(frozen=True, eq=False)

@@ -23,8 +23,8 @@ class Rule(Part):
     active: bool
     size: int = Field(ge=1, le=15)
     pattern: Many[Number]
-    tile_rects_ids: Many[Many[Count]] | None = None
-    tile_ids: Many[Count] | None = None  # before LDtk 1.5
+    tile_rects_ids: Many[Many[Count | None]] | None = None  # null is a tile that the tile set has lost
+    tile_ids: Many[Count | None] | None = None  # before LDtk 1.5
     tile_mode: Literal["Single", "Stamp"]
     chance: Share
     alpha: Share = 1
@@ -48,6 +48,12 @@ class Rule(Part):
     perlin_active: bool
     perlin_scale: float = Field(ge=0, le=1000)
     perlin_seed: float
+
+    @property
+    def has_offset(self) -> bool:
+        across = self.tile_x_offset, self.tile_random_x_min, self.tile_random_x_max
+        down = self.tile_y_offset, self.tile_random_y_min, self.tile_random_y_max
+        return any(across + down)
 
 
 class RuleGroup(Part):
@@ -79,6 +85,10 @@ class LayerDef(Part):
     tile_pivot_y: Share = 0
 
 
+class PixelData(Part):
+    opaque_tiles: str | None = None  # a 0 or 1 for each tile
+
+
 class Tileset(Part):
     uid: Count
     identifier: str = ""
@@ -87,6 +97,7 @@ class Tileset(Part):
     tile_grid_size: Side
     spacing: Count
     padding: Count
+    cached_pixel_data: PixelData | None = None
 
     def place(self, tile: int) -> tuple[int, int]:
         """Column and row."""
