@@ -365,3 +365,60 @@ def test_check_judges_every_level_of_a_pack(save, cli):
     ended = cli(f"check game.ldtk {save(saved, 'pack.ldtk')} -n 2 --json")
     assert ended.code != 0
     assert {json.loads(line)["level"] for line in ended.out.splitlines()} == {"Waveloom_2"}
+
+
+def spoil(level):
+    level["layerInstances"][2]["intGridCsv"][7] = 7
+
+
+@pytest.mark.parametrize("change", [{"identifier": "Boss"}, {"identifier": "waveloom_1", "iid": "duplicate"}])
+def test_a_renamed_level_is_still_the_map(save, cli, change):
+    save(project())
+    assert cli("generate game.ldtk -n 2 --size 9x8 --seed 1 -o new.ldtk -o new.json").code == 0
+    saved = json.loads(Path("new.ldtk").read_text("utf-8"))
+    saved["levels"][1] |= change
+    save(saved, "new.ldtk")
+    assert cli("check game.ldtk new.ldtk -n 2").out == f"{change['identifier']} in new.ldtk obeys the rules.\n"
+    assert cli("generate game.ldtk -n 2 --drawn new.ldtk --repair -o kept.json").code == 0
+    assert np.array_equal(as_read(Path("kept.json")).grid, as_read(Path("new.json")).grid)
+    spoil(saved["levels"][1])
+    assert cli(f"check game.ldtk {save(saved, 'new.ldtk')} -n 2").code == 1
+
+
+def test_a_renamed_level_of_a_pack_is_judged(save, cli):
+    save(project())
+    assert cli("generate game.ldtk -n 2 --size 9x9 --seed 1 --count 3 -o pack.ldtk").code == 0
+    saved = json.loads(Path("pack.ldtk").read_text("utf-8"))
+    saved["levels"][1]["identifier"] = "Boss"
+    spoil(saved["levels"][1])
+    saved["levels"].reverse()
+    ended = cli(f"check game.ldtk {save(saved, 'pack.ldtk')} -n 2 --json")
+    assert {json.loads(line)["level"] for line in ended.out.splitlines()} == {"Boss"}
+    assert "Reading 'Waveloom_3'" in cli("generate game.ldtk -n 2 --drawn pack.ldtk --repair -o kept.json").err
+
+
+def test_one_of_several_own_levels_must_be_named(save, cli):
+    save(project())
+    document = with_levels("Good", "Bad")
+    spoil(document["levels"][1])
+    save(document, "own.ldtk")
+    for line in "check game.ldtk own.ldtk", "generate game.ldtk --drawn own.ldtk":
+        ended = cli(f"{line} -n 2")
+        assert (ended.code, "own.ldtk#Good" in ended.err) == (2, True)
+    assert [cli(f"check game.ldtk own.ldtk#{name} -n 2").code for name in ("Good", "Bad", "Ugly")] == [0, 1, 2]
+    assert cli("generate game.ldtk -n 2 --drawn own.ldtk#Good --repair -o kept.json").code == 0
+    assert np.array_equal(as_read(Path("kept.json")).grid, WALLS)
+
+
+@pytest.mark.parametrize(
+    ("style", "own", "files"),
+    [
+        ("Lowercase", ["waveloom_1"], {"waveloom_1", "waveloom_2"}),
+        ("Uppercase", ["START"], {"START", "WAVELOOM_1"}),
+        ("Free", ["WAVELOOM_1", "cave", "Cave"], {"WAVELOOM_1", "cave", "Cave_", "Waveloom_2"}),
+    ],
+)
+def test_names_follow_the_project_and_differ_by_more_than_case(save, cli, style, own, files):
+    save(with_levels(*own, identifierStyle=style, externalLevels=True))
+    assert cli("generate game.ldtk -n 2 --size 8x8 --seed 1 -o new.ldtk").code == 0
+    assert {path.stem for path in Path("new").iterdir()} == files

@@ -37,10 +37,10 @@ def check_maps(sources: Sequence[str], keys: Mapping[str, Any], last: Path, as_j
 
 
 def _judged(model: Model, path: Path) -> Iterator[tuple[str | None, list[Violation]]]:
-    """Each level that Waveloom added, if there are several, and otherwise the file's one map."""
+    """Each level that Waveloom added, or else the file's one map."""
     levels = read_added_levels(path, Reading(layers=model._recipe.layers))
     if len(levels) < 2:
-        yield None, check(model, path)
+        yield next(iter(levels), None), check(model, path)
         return
     for level, sample in levels.items():
         with within(f"{level} in {path}"):

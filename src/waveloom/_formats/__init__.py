@@ -1,5 +1,6 @@
 """Files in and out. A format is one module with a table of its suffixes."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -59,6 +60,14 @@ def read_sources(source: Path | NDArray[Any], reading: Reading, levels: Sequence
         return [*LEVELS[source.suffix.lower()].read(source, reading, levels)]
 
 
+def file_and_level(path: Path) -> tuple[Path, str | None]:
+    """Splits a name such as game.ldtk#Caves."""
+    match = re.fullmatch(r"(.+)#(\w+)", path.name)
+    if match and Path(match[1]).suffix.lower() in LEVELS:
+        return path.with_name(match[1]), match[2]
+    return path, None
+
+
 def read_added_levels(path: Path, reading: Reading) -> dict[str, Sample]:
     """Each level that Waveloom added to a file, by name. Most kinds of file have no levels."""
     if path.suffix.lower() not in LEVELS:
@@ -85,10 +94,11 @@ def read_map(
         elif source.suffix.lower() in image.SUFFIXES:
             sample = replace(image.recognise(image.read_pixels(source), tiles, scale), origin=str(source))
         else:
-            read = for_suffix(source, READERS)(source, reading._replace(most_cells=MAX_MAP_CELLS))
+            file, level = file_and_level(source)
+            read = for_suffix(file, READERS)(file, reading._replace(most_cells=MAX_MAP_CELLS, level=level))
             if isinstance(read, TileSet):
                 raise BadInput("it is a tile set. Give a map.")
-            sample, names = replace(read, origin=str(source)), FORMATS[source.suffix.lower()].spell(tiles)
+            sample, names = replace(read, origin=str(source)), FORMATS[file.suffix.lower()].spell(tiles)
         found, [grid] = number_tiles([sample], MAX_MAP_CELLS)
     numbers = {composed(name): number for number, name in enumerate(names)}
     others = tuple(tile for tile in found if composed(str(tile)) not in numbers)

@@ -22,6 +22,7 @@ class Reading(NamedTuple):
     most_cells: int = MAX_SAMPLE_CELLS
     layers: tuple[str, ...] = ()  # all, if none is named
     subset: str | None = None
+    level: str | None = None  # of a map
 
     @property
     def most_bytes(self) -> int:

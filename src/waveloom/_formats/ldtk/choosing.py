@@ -1,12 +1,12 @@
 """Which levels are read, and which of their layers."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 
 from ..._errors import BadInput, index_of, listing
 from ..format import warn
-from .project import NEW_LEVEL, ProjectFile, check_levels
+from .naming import is_added
+from .project import ProjectFile, check_levels
 from .schema import Level
 from .twins import twin_name
 
@@ -15,19 +15,42 @@ _NOTHING_DRAWN = "no level has anything on an IntGrid or a tile layer. Draw a sa
 
 
 def added_levels(opened: ProjectFile) -> list[Level]:
-    return [level for level in opened.levels if re.fullmatch(rf"{NEW_LEVEL}_\d+", level.identifier)]
+    """Oldest first."""
+    return sorted(filter(is_added, opened.levels), key=lambda level: level.uid)
 
 
-def usual_level(opened: ProjectFile, is_map: bool) -> Level:
-    """For a map, the last that Waveloom added. Otherwise, the first with anything to learn."""
-    if is_map and (added := added_levels(opened)):
-        return added[-1]
-    if not (drawn := [level for level in opened.levels if level.is_drawn]):
-        raise BadInput(_NOTHING_DRAWN)
-    if len(drawn) > 1 and not is_map:
+def sample_level(opened: ProjectFile) -> Level:
+    """The first with anything to learn."""
+    drawn = _drawn_levels(opened)
+    if len(drawn) > 1:
         message = "%s has several levels. Learning from %r; choose others with --level, or take --level all."
         warn(message, opened.path.name, drawn[0].identifier)
     return drawn[0]
+
+
+def map_level(opened: ProjectFile, name: str | None) -> Level:
+    """With no name, the newest that Waveloom added, or else the only one with anything drawn."""
+    file = opened.path.name
+    if name is not None:
+        return opened.levels[index_of("level", name, [level.identifier for level in opened.levels])]
+    if added := added_levels(opened):
+        if len(added) > 1:
+            message = "%s has several new levels. Reading %r; to choose another, write %s#%s."
+            warn(message, file, added[-1].identifier, file, added[0].identifier)
+        return added[-1]
+    drawn = _drawn_levels(opened)
+    if len(drawn) > 1:
+        raise BadInput(
+            f"it has the levels {listing([repr(level.identifier) for level in drawn])}, and Waveloom added none. "
+            f"Name one, as in {file}#{drawn[0].identifier}."
+        )
+    return drawn[0]
+
+
+def _drawn_levels(opened: ProjectFile) -> list[Level]:
+    if not (drawn := [level for level in opened.levels if level.is_drawn]):
+        raise BadInput(_NOTHING_DRAWN)
+    return drawn
 
 
 def named_levels(opened: ProjectFile, names: Sequence[str], layers: Sequence[str]) -> tuple[list[Level], set[str]]:

@@ -1,6 +1,5 @@
 """A project with all its levels, and the one that new levels are modelled on."""
 
-import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,7 +15,6 @@ from ..files import checked
 from ..image import Pictures
 from .schema import Layer, LayerDef, Level, Root, Tileset, World
 
-NEW_LEVEL = "Waveloom"
 _MOST_BYTES = 128 << 20  # in a project and its level files together
 _AGAIN = "Open the project in LDtk and save it again."
 _STAND_IN = (150, 150, 160)
@@ -80,11 +78,6 @@ class Project(ProjectFile):
 def worlds_of(document: Json) -> list[Json]:
     """A project with one world keeps its levels at the top."""
     return [document, *document.get("worlds", [])]
-
-
-def fresh_iid(*parts: object) -> str:
-    """The same in every run."""
-    return str(uuid.uuid5(uuid.NAMESPACE_OID, ascii(parts)))
 
 
 def open_project(path: Path) -> ProjectFile:

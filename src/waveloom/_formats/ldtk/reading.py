@@ -13,7 +13,7 @@ from ..._grid import ORIENTATIONS, Orientation
 from ..._model.limits import MAX_PIXELS
 from ..._model.tiles import Sample, Tile, TileGrid
 from ..format import Reading, warn
-from .choosing import added_levels, chosen_layers, named_levels, usual_level, with_their_twins
+from .choosing import added_levels, chosen_layers, map_level, named_levels, sample_level, with_their_twins
 from .level import Piece, Stack, faded
 from .project import Project, ProjectFile, open_project, project_of
 from .schema import Layer, Level
@@ -25,7 +25,8 @@ _FLIPS = dict(zip((way for way in ORIENTATIONS if way.turns % 2 == 0), (0, 1, 3,
 
 def read(path: Path, reading: Reading) -> Sample:
     opened = open_project(path)
-    return _alone(opened, usual_level(opened, reading.is_map), reading)
+    level = map_level(opened, reading.level) if reading.is_map else sample_level(opened)
+    return _alone(opened, level, reading)
 
 
 def read_levels(path: Path, reading: Reading, names: Sequence[str]) -> list[Sample]:

@@ -142,6 +142,7 @@ class LevelField(Part):
 
 class Level(Part):
     identifier: str
+    iid: str = ""
     uid: Count
     world_x: Number
     px_wid: Count
@@ -176,5 +177,6 @@ class Definitions(Part):
 class Root(World):
     next_uid: Count
     external_levels: bool
+    identifier_style: str = "Capitalize"
     defs: Definitions
     worlds: Many[World] = []

@@ -1,5 +1,6 @@
 """A level's layer has one tile set. Where the samples give it another, the project gains a twin of the layer."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -7,12 +8,14 @@ from ..._errors import BadInput
 from ..._validation import validated
 from ..documents import Json
 from ..format import warn
-from .project import ProjectFile, fresh_iid, worlds_of
+from .naming import fresh_iid
+from .project import ProjectFile, worlds_of
 from .schema import Layer, Level, Root, Tileset
 
 
 def twin_name(layer: str, tileset: Tileset) -> str:
-    return f"{layer}_{tileset.identifier or tileset.uid}"
+    """The editor would merge a run of underscores."""
+    return re.sub("_+", "_", f"{layer}_{tileset.identifier or tileset.uid}")
 
 
 def with_twins(

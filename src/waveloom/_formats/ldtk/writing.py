@@ -14,7 +14,8 @@ from ..documents import Json
 from ..files import relative
 from ..format import warn
 from .level import MOST_PLACED, Content, Stack, contents, obstacle
-from .project import NEW_LEVEL, Project, fresh_iid, worlds_of
+from .naming import free_names, fresh_iid
+from .project import Project, worlds_of
 from .schema import World
 
 _PATH_KEYS = ("relPath", "externalRelPath", "bgRelPath", "__tilesetRelPath")
@@ -115,9 +116,8 @@ def _level(tilemap: TileMap, home: Stack, layers: list[Content], earlier: int) -
     project = home.project
     world, index = _home_of(project)
     sample = worlds_of(project.document)[world]["levels"][index]
-    uid, taken = project.next_uid + earlier, {level.identifier for level in project.levels}
-    free = (name for number in itertools.count(1) if (name := f"{NEW_LEVEL}_{number}") not in taken)
-    name = next(itertools.islice(free, earlier, None))
+    uid = project.next_uid + earlier
+    name = next(itertools.islice(free_names(project.levels, project.root.identifier_style), earlier, None))
     height, width = (cells * home.side for cells in tilemap.grid.shape)
     x, y = _position(project.worlds[world], width, height, earlier)
     iids = (fresh_iid(sample.get("iid"), uid, tilemap.seed, part) for part in itertools.count())
@@ -183,12 +183,14 @@ def _layer(project: Project, content: Content) -> Json:
 
 def _split(document: Json, path: Path) -> dict[Path, Json]:
     """Moves each level to a file in the folder that LDtk gives a project of this name."""
-    files = dict[Path, Json]()
+    files, taken = dict[Path, Json](), set[str]()
     for world in worlds_of(document):
         for index, level in enumerate(world["levels"]):
             name = re.sub(r"\W", "_", level["identifier"])[:60]
-            while (file := path.parent / path.stem / f"{name}.ldtkl") in files:
+            while name.casefold() in taken:  # Windows and macOS ignore case
                 name += "_"
+            taken.add(name.casefold())
+            file = path.parent / path.stem / f"{name}.ldtkl"
             files[file] = level | {"externalRelPath": None}
             stub = level | {"externalRelPath": f"{path.stem}/{file.name}", "layerInstances": None}
             world["levels"][index] = {key: value for key, value in stub.items() if key != "__header__"}
