@@ -1,7 +1,9 @@
-"""The part of the Unity package that needs no engine, compiled and run with Mono."""
+"""The Unity package, compiled and run with Mono. The builder runs on a stub of the engine."""
 
 import base64
+import itertools
 import json
+import re
 import subprocess
 from pathlib import Path
 
@@ -10,7 +12,7 @@ import pytest
 from programs import program
 
 from waveloom._formats import jsonmap
-from waveloom._grid import Orientation
+from waveloom._grid import Grid, Orientation, Stagger
 from waveloom._model.tiles import Tile, TileMap
 
 RUNTIME = Path(__file__).parent.parent / "integrations/unity/Runtime"
@@ -19,17 +21,45 @@ TILES = tuple(Tile(name, number) for number, name in enumerate(NAMES))
 GOOD = {"format": "waveloom-map", "version": 1, "size": [2, 1], "tiles": [{"name": "a"}], "grid": [0, 0]}
 
 
-@pytest.fixture(scope="module")
-def run(tmp_path_factory):
-    folder, mono = tmp_path_factory.mktemp("unity"), program("mono")
-    sources = [RUNTIME / "Json.cs", RUNTIME / "Map.cs", Path(__file__).with_name("unity_driver.cs")]
-    subprocess.run([program("mcs"), "-warnaserror", f"-out:{folder / 'driver.exe'}", *sources], check=True)
+def compiled(folder, sources, *tests):
+    mono, paths = program("mono"), [*sources, *map(Path(__file__).with_name, tests)]
+    subprocess.run([program("mcs"), "-warnaserror", f"-out:{folder / 'driver.exe'}", *paths], check=True)
 
-    def run(content):
+    def run(content, *arguments):
         (folder / "map.json").write_bytes(content)
-        return subprocess.run([mono, folder / "driver.exe", folder / "map.json"], capture_output=True, text=True)
+        command = [mono, folder / "driver.exe", folder / "map.json", *arguments]
+        return subprocess.run(command, capture_output=True, text=True)
 
     return run
+
+
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
+    sources = [RUNTIME / name for name in ("Json.cs", "Layout.cs", "Map.cs")]
+    return compiled(tmp_path_factory.mktemp("unity"), sources, "unity_driver.cs")
+
+
+@pytest.fixture(scope="module")
+def build(tmp_path_factory):
+    """Builds a map whose tiles are named by their cells. Each thing is a position, angles, scale and offset."""
+    run = compiled(tmp_path_factory.mktemp("unity"), RUNTIME.glob("*.cs"), "unity_stub.cs", "unity_builder.cs")
+
+    def build(shape, settings, stagger=None):
+        grid = np.arange(np.prod(shape), dtype=np.int32).reshape(shape)
+        tiles = tuple(Tile(str(cell), cell % 8) for cell in range(grid.size))
+        document = json.loads(jsonmap.write(TileMap(tiles, grid, 1, stagger=stagger)))
+        if stagger:
+            document["stagger"] = {
+                "shape": "hexagon" if stagger.hexagonal else "diamond",
+                "axis": "x" if stagger.columns else "y",
+                "index": "odd" if stagger.odd else "even",
+            }
+        ended = run(json.dumps(document).encode(), *settings.split())
+        rows = sorted(map(str.split, ended.stdout.splitlines()), key=lambda row: (row[0], int(row[1])))
+        prefabs, tiles = np.array([row[2:] for row in rows], float).reshape(2, grid.size, 4, 3)
+        return prefabs, tiles, ended.stderr
+
+    return build
 
 
 @pytest.mark.parametrize("shape", [(3, 5), (2, 3, 4)])
@@ -56,9 +86,101 @@ def test_layout_and_unknown_keys_do_not_matter(run):
 
 CHANGES = [{"format": "x"}, {"version": 2}, {"size": [2]}, {"grid": [0]}, {"grid": [0, 1]}, {"grid": [0, -1]}]
 CHANGES += [{"tiles": [{"name": "a", "orientation": 8}]}, {"tiles": None}]
+CHANGES += [{"stagger": {"shape": "hexagon", "axis": "z", "index": "odd"}}, {"stagger": {}}]
 DAMAGED = [json.dumps(GOOD | change) for change in CHANGES] + ["", '{"a":"\\u12', '{"a":' + "[" * 99999]
 
 
 @pytest.mark.parametrize("text", DAMAGED, ids=range(len(DAMAGED)))
 def test_a_damaged_map_is_a_format_exception(run, text):
     assert run(text.encode()).returncode == 2
+
+
+def placed(point, thing):
+    """Unity scales, and then turns x towards y about z, and z towards x about y."""
+    position, angles, scale, offset = thing
+    x, y, z = (point + offset) * scale
+    flat = complex(x, y) * 1j ** (angles[2] / 90)
+    ground = complex(z, flat.real) * 1j ** (angles[1] / 90)
+    return position + np.array([ground.imag, flat.imag, ground.real])
+
+
+def marks(shape):
+    """For each cell, where a mark 1.5 right of the tile's middle and 0.5 down lies on a map of cells 4 wide."""
+    art = np.zeros((4, 4))
+    art[2, 3] = 1
+    for cell, (level, y, x) in enumerate(np.ndindex(shape)):
+        [(down, right)] = np.argwhere(Orientation.numbered(cell % 8).of_array(art)) - 1.5
+        yield 4 * x + right, 4 * (shape[1] - 1 - y) - down, 4 * level
+
+
+@pytest.mark.parametrize(
+    ("switch", "mark"),
+    [("", (-1.5, 0, 0.5)), ("pivot", (-3.5, 0, 2.5)), ("native", (1.5, 0, -0.5))],
+)
+def test_models_face_as_on_the_map(build, switch, mark):
+    """In glTF the mark is at (1.5, 0, 0.5), or at (3.5, 0, 2.5) from the corner, and importers negate x."""
+    prefabs, _, _ = build((2, 3, 4), f"Rectangle XYZ {switch}")
+    wanted = [(right, level, up) for right, up, level in marks((2, 3, 4))]
+    assert np.allclose([placed(np.array(mark), prefab) for prefab in prefabs], wanted)
+
+
+def test_sprites_face_as_on_the_map(build):
+    prefabs, tiles, warnings = build((3, 4), "Rectangle XYZ flat")
+    tiles[:, 0] *= 4
+    for things in prefabs, tiles:
+        assert np.allclose([placed(np.array([1.5, -0.5, 0]), thing) for thing in things], list(marks((1, 3, 4))))
+    assert not warnings
+
+
+def on_grid(tiles, settings):
+    """Where Unity's Grid puts each cell, if they are 4 wide and high."""
+    x, y, _ = tiles[:, 0].T
+    places = [x + y % 2 / 2, 0.75 * y] if "Hexagon" in settings else [(x - y) / 2, (x + y) / 2]
+    return 4 * np.column_stack(places[::-1] if "YXZ" in settings else places)
+
+
+@pytest.mark.parametrize("height", [4, 5])
+@pytest.mark.parametrize("stagger", [Stagger(*flags) for flags in itertools.product([False, True], repeat=3)])
+def test_staggered_cells_lie_beside_their_neighbours(build, stagger, height):
+    settings, across, up = "Isometric XYZ", 2, 2
+    if stagger.hexagonal:
+        settings, across, up = ("Hexagon YXZ", 3, 2) if stagger.columns else ("Hexagon XYZ", 2, 3)
+    steps = {"left": (-4, 0), "right": (4, 0), "top": (0, 4), "bottom": (0, -4), "top left": (-across, up)}
+    steps |= {"top right": (across, up), "bottom left": (-across, -up), "bottom right": (across, -up)}
+    prefabs, tiles, warnings = build((height, 3), settings, stagger)
+    neighbours = Grid((height, 3), (False, False), stagger).neighbours()
+    cells, sides = np.nonzero(neighbours < len(neighbours))
+    wanted = [steps[stagger.side_names[side]] for side in sides]
+    for places in prefabs[:, 0, ::2], on_grid(tiles, settings):
+        assert np.array_equal(places[neighbours[cells, sides]] - places[cells], wanted)
+    assert not warnings
+
+
+@pytest.mark.parametrize("grid", ["Isometric", "IsometricZAsY"])
+def test_an_isometric_map_has_its_first_cell_at_the_top(build, grid):
+    prefabs, tiles, _ = build((3, 4), f"{grid} XYZ flat isometric")
+    for places in prefabs[:, 0, :2], on_grid(tiles, grid):
+        assert np.array_equal(places - places[0], [(2 * (x - y), -2 * (x + y)) for y, x in np.ndindex(3, 4)])
+
+
+@pytest.mark.parametrize(
+    ("settings", "stagger", "needed"),
+    [
+        ("Hexagon XYZ", None, "Rectangular"),
+        ("Hexagon XYZ", Stagger(True, True, True), "Flat Top"),
+        ("Rectangle XYZ", Stagger(False, True, True), "Point Top"),
+        ("Rectangle XYZ", Stagger(False, True, False), "Isometric"),
+    ],
+)
+def test_the_wrong_grid_is_named(build, settings, stagger, needed):
+    assert needed in build((2, 2), settings, stagger)[2]
+
+
+def test_every_asset_has_a_guid_of_its_own():
+    """Unity skips an asset with no .meta in a package from git, and scenes know the builder only by its GUID."""
+    paths = set(RUNTIME.parent.rglob("[!.]*"))
+    metas = {path for path in paths if path.suffix == ".meta"}
+    assert metas == {path.with_name(f"{path.name}.meta") for path in paths - metas}
+    guids = {meta.stem: re.search(r"^guid: ([0-9a-f]{32})$", meta.read_text(), re.MULTILINE)[1] for meta in metas}
+    assert len(set(guids.values())) == len(metas)
+    assert guids["MapBuilder.cs"] == "3b2454dc984242569bd1439077511636"

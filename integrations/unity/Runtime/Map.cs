@@ -24,7 +24,6 @@ namespace Waveloom
     /// <summary>A cell, counted from the bottom left corner of the map as it is drawn.</summary>
     public struct Cell
     {
-        /// <summary>A Tilemap's x and y are Column and Row. On the ground, x, y and z are Column, Level and Row.</summary>
         public int Column, Row, Level;
         public MapTile Tile;
     }
@@ -42,6 +41,7 @@ namespace Waveloom
         public int Height => size[1];
         public int Levels => size.Count == 3 ? size[2] : 1;
         public IReadOnlyList<MapTile> Tiles => tiles;
+        public Layout Layout { get; } = new Layout();
 
         /// <exception cref="FormatException">The text is not a map that this package can read.</exception>
         public static Map Parse(string text)
@@ -57,6 +57,7 @@ namespace Waveloom
                 else if (key == "size") map.size = json.List(json.Count);
                 else if (key == "tiles") map.tiles = json.List(() => ReadTile(json));
                 else if (key == "grid") map.grid = json.List(json.Count);
+                else if (key == "stagger") ReadStagger(json, map.Layout);
                 else json.Skip();
             }
             json.End();
@@ -67,6 +68,8 @@ namespace Waveloom
             Require(map.size.Count == 2 || map.size.Count == 3, "needs a size of two or three numbers");
             Require((double)map.Width * map.Height * map.Levels == map.grid.Count, "needs a grid entry for each cell");
             Require(map.grid.TrueForAll(tile => tile < map.tiles.Count), "has a grid entry that is no tile");
+            map.Layout.Width = map.Width;
+            map.Layout.Height = map.Height;
             return map;
         }
 
@@ -105,6 +108,24 @@ namespace Waveloom
             }
             Require(tile.Name != null && tile.Orientation < 8, "has a tile without a name or an orientation of 0 to 7");
             return tile;
+        }
+
+        static void ReadStagger(Json json, Layout layout)
+        {
+            string shape = null, axis = null, index = null;
+            foreach (string key in json.Keys())
+            {
+                if (key == "shape") shape = json.String();
+                else if (key == "axis") axis = json.String();
+                else if (key == "index") index = json.String();
+                else json.Skip();
+            }
+            Require(shape == "hexagon" || shape == "diamond", "needs a stagger shape of hexagon or diamond");
+            Require(axis == "x" || axis == "y", "needs a stagger axis of x or y");
+            Require(index == "odd" || index == "even", "needs a stagger index of odd or even");
+            layout.Shape = shape == "hexagon" ? Shape.Hexagon : Shape.Diamond;
+            layout.StaggersColumns = axis == "x";
+            layout.StaggersOdd = index == "odd";
         }
 
         static void Require(bool holds, string fault)

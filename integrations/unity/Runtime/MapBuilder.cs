@@ -25,6 +25,12 @@ namespace Waveloom
         public Tilemap tilemap;
         [Tooltip("Whether prefabs stand on the XZ plane, or lie in the XY plane as sprites do.")]
         public bool onGround = true;
+        [Tooltip("Whether prefabs on the ground are imported models, such as .glb files. Importers negate x, which calls for a half turn.")]
+        public bool importedModels = true;
+        [Tooltip("Whether the prefabs of a map of squares are laid out as diamonds. A Tilemap follows its own Grid.")]
+        public bool isometric;
+        [Tooltip("The point of a prefab that it is placed by and turns about: the middle of its floor.")]
+        public Vector3 pivot;
         public Vector3 cellSize = Vector3.one;
         public int cellsPerFrame = 500;
         public UnityEvent built = new UnityEvent();
@@ -47,36 +53,63 @@ namespace Waveloom
                 byName[tile.Name] = new Entry();
                 if (tile.Name.Trim() != "") Debug.LogWarning($"No entry is named '{tile.Name}', so its cells stay empty.", this);
             }
-            if (tilemap != null) tilemap.ClearAllTiles();
+            if (tilemap != null)
+            {
+                CheckGrid(source.Layout);
+                tilemap.ClearAllTiles();
+            }
             foreach (GameObject instance in instances) Destroy(instance);
             instances.Clear();
-            yield return source.Visit(cell => Place(cell, byName[cell.Tile.Name]), cellsPerFrame);
+            yield return source.Visit(cell => Place(cell, byName[cell.Tile.Name], source.Layout), cellsPerFrame);
             built.Invoke();
         }
 
-        void Place(Cell cell, Entry entry)
+        bool GridIsIsometric =>
+            tilemap.cellLayout == GridLayout.CellLayout.Isometric || tilemap.cellLayout == GridLayout.CellLayout.IsometricZAsY;
+
+        void CheckGrid(Layout layout)
         {
-            var mirror = new Vector3(cell.Tile.ScaleX, 1, 1);
-            Quaternion flat = Quaternion.Euler(0, 0, cell.Tile.AngleZ);
-            if (entry.tile != null && tilemap != null)
-            {
-                var position = new Vector3Int(cell.Column, cell.Row, cell.Level);
-                tilemap.SetTile(position, entry.tile);
-                // Under LockTransform, the matrix would be ignored.
-                tilemap.RemoveTileFlags(position, TileFlags.LockTransform);
-                if (cell.Tile.Orientation != 0) tilemap.SetTransformMatrix(position, Matrix4x4.TRS(Vector3.zero, flat, mirror));
-            }
-            if (entry.prefab == null) return;
-            // A holder turns and mirrors the prefab without disturbing the prefab's own transform.
+            bool hexagonal = tilemap.cellLayout == GridLayout.CellLayout.Hexagon;
+            bool flatTop = tilemap.cellSwizzle == GridLayout.CellSwizzle.YXZ;
+            string needed = null;
+            if (layout.Shape == Shape.Square && hexagonal) needed = "Rectangular or Isometric";
+            if (layout.Shape == Shape.Diamond && !GridIsIsometric) needed = "Isometric";
+            if (layout.Shape == Shape.Hexagon && (!hexagonal || flatTop != layout.StaggersColumns))
+                needed = layout.StaggersColumns ? "Hexagonal Flat Top" : "Hexagonal Point Top";
+            if (needed != null) Debug.LogWarning($"The map's tiles will not meet on this Grid. Use a Tilemap that is {needed}.", this);
+        }
+
+        void Place(Cell cell, Entry entry, Layout layout)
+        {
+            if (entry.tile != null && tilemap != null) Paint(cell, entry.tile, layout);
+            if (entry.prefab != null) Spawn(cell, entry.prefab, layout);
+        }
+
+        void Paint(Cell cell, TileBase tile, Layout layout)
+        {
+            var (x, y) = layout.TilemapCell(cell, GridIsIsometric);
+            var position = new Vector3Int(x, y, cell.Level);
+            tilemap.SetTile(position, tile);
+            // Under LockTransform, the matrix would be ignored.
+            tilemap.RemoveTileFlags(position, TileFlags.LockTransform);
+            if (cell.Tile.Orientation == 0) return;
+            Quaternion turn = Quaternion.Euler(0, 0, cell.Tile.AngleZ);
+            tilemap.SetTransformMatrix(position, Matrix4x4.TRS(Vector3.zero, turn, new Vector3(cell.Tile.ScaleX, 1, 1)));
+        }
+
+        void Spawn(Cell cell, GameObject prefab, Layout layout)
+        {
+            var (x, y) = layout.Position(cell, isometric);
+            // glTF's +z is the bottom of the map and ours is the top. Importers negate x in place of z, which is a half turn more.
+            int angleY = cell.Tile.AngleY + (importedModels ? 180 : 0);
+            // A holder turns and mirrors the prefab, which keeps its own rotation and scale.
             var holder = new GameObject(cell.Tile.Name);
             instances.Add(holder);
             holder.transform.SetParent(transform, false);
-            holder.transform.localPosition = Vector3.Scale(cellSize, onGround
-                ? new Vector3(cell.Column, cell.Level, cell.Row)
-                : new Vector3(cell.Column, cell.Row, -cell.Level));
-            holder.transform.localRotation = onGround ? Quaternion.Euler(0, cell.Tile.AngleY, 0) : flat;
-            holder.transform.localScale = mirror;
-            Instantiate(entry.prefab, holder.transform, false);
+            holder.transform.localPosition = Vector3.Scale(cellSize, onGround ? new Vector3(x, cell.Level, y) : new Vector3(x, y, -cell.Level));
+            holder.transform.localRotation = onGround ? Quaternion.Euler(0, angleY, 0) : Quaternion.Euler(0, 0, cell.Tile.AngleZ);
+            holder.transform.localScale = new Vector3(cell.Tile.ScaleX, 1, 1);
+            Instantiate(prefab, holder.transform, false).transform.localPosition -= pivot;
         }
     }
 }
