@@ -408,6 +408,7 @@ def test_one_of_several_own_levels_must_be_named(save, cli):
     assert [cli(f"check game.ldtk own.ldtk#{name} -n 2").code for name in ("Good", "Bad", "Ugly")] == [0, 1, 2]
     assert cli("generate game.ldtk -n 2 --drawn own.ldtk#Good --repair -o kept.json").code == 0
     assert np.array_equal(as_read(Path("kept.json")).grid, WALLS)
+    assert "is made from this file" in cli("generate game.ldtk -n 2 --drawn own.ldtk#Good --repair -o own.ldtk").err
 
 
 @pytest.mark.parametrize(

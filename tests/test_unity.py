@@ -47,14 +47,7 @@ def build(tmp_path_factory):
     def build(shape, settings, stagger=None):
         grid = np.arange(np.prod(shape), dtype=np.int32).reshape(shape)
         tiles = tuple(Tile(str(cell), cell % 8) for cell in range(grid.size))
-        document = json.loads(jsonmap.write(TileMap(tiles, grid, 1, stagger=stagger)))
-        if stagger:
-            document["stagger"] = {
-                "shape": "hexagon" if stagger.hexagonal else "diamond",
-                "axis": "x" if stagger.columns else "y",
-                "index": "odd" if stagger.odd else "even",
-            }
-        ended = run(json.dumps(document).encode(), *settings.split())
+        ended = run(jsonmap.write(TileMap(tiles, grid, 1, stagger=stagger)), *settings.split())
         rows = sorted(map(str.split, ended.stdout.splitlines()), key=lambda row: (row[0], int(row[1])))
         prefabs, tiles = np.array([row[2:] for row in rows], float).reshape(2, grid.size, 4, 3)
         return prefabs, tiles, ended.stderr

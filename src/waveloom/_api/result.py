@@ -11,7 +11,7 @@ from pydantic import BaseModel
 
 from .._constraints.board import FREE
 from .._errors import BadInput, within
-from .._formats import WRITERS, for_suffix, image, text
+from .._formats import WRITERS, file_and_level, for_suffix, image, text
 from .._formats.files import write_all
 from .._formats.format import one_file
 from .._grid import Grid, Position
@@ -109,7 +109,7 @@ def check_outputs(recipe: Recipe, shape: tuple[int, ...], tiles: Sequence[Tile],
 def _files_named(value: object) -> Iterator[Path]:
     """At any depth of a recipe."""
     if isinstance(value, Path):
-        yield value
+        yield file_and_level(value)[0]
     elif isinstance(value, BaseModel | dict | tuple):
         for part in value if isinstance(value, tuple) else dict(value).values():
             yield from _files_named(part)

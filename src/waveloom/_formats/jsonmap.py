@@ -60,6 +60,12 @@ def write(tilemap: TileMap) -> bytes:
         "tiles": [{"name": tile.name, "orientation": tile.orientation} for tile in tilemap.tiles],
         "grid": tilemap.grid.ravel().tolist(),
     }
+    if stagger := tilemap.stagger:
+        document["stagger"] = {
+            "shape": "hexagon" if stagger.hexagonal else "diamond",
+            "axis": "x" if stagger.columns else "y",
+            "index": "odd" if stagger.odd else "even",
+        }
     return json.dumps(document, ensure_ascii=False, separators=(",", ":")).encode() + b"\n"
 
 
