@@ -2,6 +2,7 @@
 
 import errno
 import json
+import shutil
 import subprocess
 import sys
 import time
@@ -15,6 +16,7 @@ from tiled_files import layer, noise, tmx
 
 import waveloom
 from waveloom._api import stored
+from waveloom._recipe import examples
 
 REGION = (-70, 13, 256, 200)
 WORDS = "world room.txt -n 2 --chunk 8 --region=-70,13,256,200 -o w.zarr"
@@ -147,6 +149,43 @@ def test_a_damaged_or_newer_store_is_refused(room, cli, write, file, content, ca
     write(f"w.zarr/{file}", content or Path("w.zarr", file).read_text().replace('"version": 1', '"version": 2'))
     ended = cli("world w.zarr -o a.json")
     assert (ended.code, cause in ended.err) == (2, True)
+
+
+@pytest.mark.parametrize("piece", ["c/0/0", "c/1/2"])
+@pytest.mark.parametrize("length", [0, 20])
+def test_a_short_piece_is_named_and_made_again(room, cli, piece, length):
+    words, file = "world room.txt -n 2 --chunk 8 --seed 5 --region=-3,1,70,40 -o w.zarr", Path("w.zarr", piece)
+    assert cli(words).code == 0
+    file.write_bytes(file.read_bytes()[:length])
+    others = {path: when for path, when in pieces().items() if path != file}
+    assert f"its piece {piece} is damaged" in cli("world w.zarr -o a.json").err
+    assert cli("world w.zarr --region=30,1,9,9").code == 0
+    assert cli(words).code == 0
+    assert others.items() <= pieces().items()
+    assert np.array_equal(waveloom.World.read("w.zarr").grid, cells((-3, 1, 70, 40)))
+
+
+def test_reading_a_mistyped_store_makes_no_folder(cli):
+    assert "no such store" in cli("world maps/typo.zarr -o a.png").err
+    assert list(Path().iterdir()) == []
+
+
+def test_an_empty_folder_becomes_the_store(room, cli):
+    Path("w.zarr").mkdir()
+    assert cli("world room.txt -n 2 --region=0,0,9,9 -o w.zarr").code == 0
+    assert waveloom.World.read("w.zarr").grid.shape == (9, 9)
+
+
+def test_a_store_of_an_example_finds_it_in_any_install(cli, monkeypatch, caplog):
+    assert cli("world islands --chunk 8 --seed 1 --region=0,0,9,9 -o w.zarr").code == 0
+    [source] = zarr.open_array("w.zarr").attrs["recipe"]["source"]
+    assert source.startswith("waveloom:examples/islands/")
+    monkeypatch.setattr(examples, "FOLDER", shutil.copytree(examples.FOLDER, Path("elsewhere").resolve()))
+    waveloom.World.read("w.zarr")
+    assert "plain pictures" not in caplog.text
+    shutil.rmtree("elsewhere")
+    waveloom.World.read("w.zarr")
+    assert "plain pictures" in caplog.text
 
 
 def test_a_folder_that_is_no_store_is_left_alone(room, cli, write):

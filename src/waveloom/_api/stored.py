@@ -11,8 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._errors import BadInput
+from .._formats.files import relative
 from .._grid import Box
 from .._model.tiles import Tile
+from .._recipe import examples
 from .._recipe.modelling import rules_of
 from .._recipe.reading import document_of
 from .._recipe.schema import Recipe, Settings
@@ -23,18 +25,31 @@ from .._world.store import Label, SavedTile, Store
 from .model import Model, Sketch
 
 _NOT_DECIDING = {"seed", "size", "periodic", "scale", "timeout", "count"}
+_BUILT_IN = "waveloom:examples"  # stands for their folder, wherever the package is installed
 
 
 def label_of(model: Model, plan: Plan, path: Path, box: Box) -> Label:
     return Label(
         generator=generator(),
         seed=plan.seed,
-        recipe=document_of(model._recipe, path),
+        recipe=_moved(document_of(model._recipe, path), relative(examples.FOLDER.resolve(), path), _BUILT_IN),
         fingerprint=_fingerprint(model, plan.chunks),
         region=list(box.region),
         tiles=[_saved(tile) for tile in model.tiles],
         stagger=model._rules.stagger,
     )
+
+
+def _moved(document: Any, old: str, new: str) -> Any:
+    """With each path that is in one folder put in another."""
+    match document:
+        case dict():
+            return {key: _moved(item, old, new) for key, item in document.items()}
+        case list():
+            return [_moved(item, old, new) for item in document]
+        case str() if document.startswith(f"{old}/"):
+            return new + document.removeprefix(old)
+    return document
 
 
 def _saved(tile: Tile) -> SavedTile:
@@ -67,7 +82,7 @@ def stored_tiles(store: Store) -> tuple[tuple[Tile, ...], int]:
     """With the recipe's scale. They come from the recipe's files, if those are there, and keep their editor's data."""
     saved, scale = store.label.tiles, 1
     with contextlib.suppress(BadInput):
-        recipe = validated(Recipe, store.label.recipe, store.path)
+        recipe = validated(Recipe, _moved(store.label.recipe, _BUILT_IN, examples.FOLDER.as_posix()), store.path)
         scale, tiles = recipe.scale, rules_of(recipe).tiles
         if [(tile.name, tile.orientation) for tile in tiles] == [(tile.name, tile.orientation) for tile in saved]:
             return tiles, scale

@@ -46,16 +46,26 @@ class World:
         self._model = model = fit_to_wrap(configured(model, options))
         self.seed = drawn_seed() if model._recipe.seed is None else model._recipe.seed
         self.tiles, self._closed = model.tiles, False
+        self._process = os.getpid()
         self._workers: Workers = Cluster(scheduler) if scheduler else Threads(workers)
         with contextlib.ExitStack() as on_failure:
             on_failure.callback(self.close)
             try:
-                self._level = Level(model, self.seed, self._workers)
+                self._own_level = Level(model, self.seed, self._workers)
             except NoMap:
                 if not (usual := without_auto(model)):
                     raise
-                self._model, self._level = usual, Level(usual, self.seed, self._workers)
+                self._model, self._own_level = usual, Level(usual, self.seed, self._workers)
             on_failure.pop_all()
+
+    @property
+    def _level(self) -> Level:
+        """A forked process has none of the threads, and so none of the blocks under way. It begins afresh."""
+        if self._process != os.getpid():
+            workers = self._workers.forked()
+            self._own_level = Level(self._model, self.seed, workers)
+            self._workers, self._process = workers, os.getpid()
+        return self._own_level
 
     @property
     def kept(self) -> float:
@@ -96,7 +106,8 @@ class World:
     def close(self) -> None:
         """Lets the threads or the cluster go."""
         self._closed = True
-        self._workers.close()
+        if self._process == os.getpid():
+            self._workers.close()
 
     def __enter__(self) -> Self:
         return self

@@ -13,7 +13,7 @@ from .._api.world import World
 from .._errors import BadInput, listing
 from .._model.limits import MAX_MAP_CELLS
 from .._validation import numbers
-from .._world.store import SUFFIX, Store, import_zarr
+from .._world.store import SUFFIX, Store, import_zarr, is_vacant
 from .generate import show, text_legend
 from .tasks import Outcome, Report, run_tasks
 
@@ -40,7 +40,7 @@ def _make(
         import_zarr()  # so that its absence is known before any work
     workers, scheduler = keys.pop("workers", None), keys.pop("scheduler", None)
     model = load(sources, **keys)
-    begun = [Store(path).label.seed for path in stores if path.exists() and model._recipe.seed is None]
+    begun = [Store(path).label.seed for path in stores if not is_vacant(path) and model._recipe.seed is None]
     began, result = time.perf_counter(), None
     try:
         with World(model, workers=workers, scheduler=scheduler, seed=next(iter(begun), None)) as world:

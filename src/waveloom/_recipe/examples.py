@@ -5,11 +5,11 @@ from pathlib import Path
 from .._errors import BadInput, unknown, within
 from .._formats.files import write_all
 
-_FOLDER = Path(__file__).parent.parent / "examples"
+FOLDER = Path(__file__).parent.parent / "examples"
 
 
 def examples() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(_FOLDER.glob("*/*.toml")) if path.stem == path.parent.name}
+    return {path.stem: path for path in sorted(FOLDER.glob("*/*.toml")) if path.stem == path.parent.name}
 
 
 def description(recipe: Path) -> str:

@@ -1,5 +1,7 @@
 """A region of a world in a Zarr array, written a piece at a time."""
 
+import contextlib
+import itertools
 import math
 import shutil
 import uuid
@@ -43,12 +45,15 @@ class Label(BaseModel, defer_build=True):
 
 
 class Store:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, mode: Literal["r", "r+"] = "r") -> None:
         zarr = import_zarr()
         self.path = path
         with within(path):
+            if not path.exists():
+                raise BadInput("there is no such store. Check the path.")
             try:
-                self._array = zarr.open_array(zarr.storage.LocalStore(path), mode="r+", zarr_format=3)
+                files = zarr.storage.LocalStore(path, read_only=mode == "r")
+                self._array = zarr.open_array(files, mode=mode, zarr_format=3)
             except (OSError, ValueError, TypeError, KeyError):
                 raise BadInput("it is not a world store, or it is damaged. Check the path.") from None
             attributes = dict(self._array.attrs)
@@ -65,9 +70,9 @@ class Store:
     def resumed(cls, path: Path, label: Label, piece: Sequence[int], art: Pixels) -> "Store":
         """The store at that path if it is of the same world, or a new one."""
         with within(path):
-            if not path.exists():
-                _create(path, label, piece, art)
-            store = cls(path)
+            if is_vacant(path):
+                _create(path.resolve(), label, piece, art)
+            store = cls(path, "r+")
             for key, what in _MUST_MATCH.items():
                 if (theirs := getattr(store.label, key)) != (ours := getattr(label, key)):
                     values = f" ({theirs}, not {ours})" * (key != "fingerprint")
@@ -79,15 +84,24 @@ class Store:
         return math.prod(self._array.cdata_shape)
 
     def unmade(self) -> Iterator[Box]:
-        """Zarr writes each piece's file whole or not at all."""
+        """Each piece is read, since a power cut or a broken copy can leave its file empty or short."""
         places = zip(np.ndindex(self._array.cdata_shape), self.box.pieces(self._array.chunks), strict=True)
-        return (box for place, box in places if not (self.path / self._array.metadata.encode_chunk_key(place)).exists())
+        return (box for place, box in places if not self._is_whole(place))
+
+    def _file(self, place: tuple[int, ...]) -> Path:
+        return self.path / str(self._array.metadata.encode_chunk_key(place))
+
+    def _is_whole(self, place: tuple[int, ...]) -> bool:
+        try:
+            return self._file(place).exists() and bool(self._array.blocks[place].max() < len(self.label.tiles))
+        except (RuntimeError, ValueError):
+            return False
 
     def write(self, box: Box, grid: TileGrid) -> None:
         try:
             self._array[box.part_in(self.box)] = grid
         except OSError as error:
-            advice = "What is finished is kept. Make room or check the disk, then run the same command to resume."
+            advice = "What is finished is kept. Make room or check the disk, then run this again to resume."
             raise BadInput(f"{self.path}: {error.strerror or error}. {advice}") from None
 
     def read(self, box: Box) -> TileGrid:
@@ -96,13 +110,18 @@ class Store:
                 raise BadInput(
                     f"it holds only the region {','.join(map(str, self.box.region))}. Ask for a part of that."
                 )
-            try:
+            with contextlib.suppress(RuntimeError, ValueError):
                 grid: TileGrid = self._array[box.part_in(self.box)].astype(np.int32)
-            except (RuntimeError, ValueError) as error:
-                raise BadInput(f"a piece of it is damaged ({error}). Make it again.") from None
-            if grid.max() >= len(self.label.tiles):
-                raise BadInput("that region is not finished. Run the command that began the store again, to resume.")
-        return grid
+                if grid.max() < len(self.label.tiles):
+                    return grid
+            raise BadInput(f"{self._fault_in(box)}. To resume, run again what began the store.")
+
+    def _fault_in(self, box: Box) -> str:
+        spans = zip(box.part_in(self.box), self._array.chunks, strict=True)
+        for place in itertools.product(*(range(span.start // side, -(-span.stop // side)) for span, side in spans)):
+            if self._file(place).exists() and not self._is_whole(place):
+                return f"its piece {self._file(place).relative_to(self.path).as_posix()} is damaged"
+        return "that region is not finished"
 
     def art(self) -> Pixels:
         """[tiles, y, x, RGBA]"""
@@ -128,6 +147,12 @@ def import_zarr() -> Any:
     return zarr
 
 
+def is_vacant(path: Path) -> bool:
+    """Whether a store may be begun there."""
+    with within(path):
+        return not path.exists() or (path.is_dir() and not any(path.iterdir()))
+
+
 def _create(path: Path, label: Label, piece: Sequence[int], art: Pixels) -> None:
     zarr = import_zarr()
     draft, shape = path.with_name(f".{uuid.uuid4().hex}.part"), Box.of_region(label.region).shape
@@ -142,6 +167,8 @@ def _create(path: Path, label: Label, piece: Sequence[int], art: Pixels) -> None
             attributes=label.model_dump(mode="json"),
         )
         np.save(draft / _ART, art)
+        if path.exists():
+            path.rmdir()  # Windows renames nothing over a folder, even an empty one
         draft.rename(path)
     finally:
         shutil.rmtree(draft, ignore_errors=True)

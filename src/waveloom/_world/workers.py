@@ -28,6 +28,10 @@ class Workers(abc.ABC):
     @abc.abstractmethod
     def close(self) -> None: ...
 
+    @abc.abstractmethod
+    def forked(self) -> "Workers":
+        """Their like, for a process that has only a copy of these."""
+
     def share(self, value: object) -> object:
         """An argument for many tasks."""
         return value
@@ -49,6 +53,9 @@ class Threads(Workers):
 
     def close(self) -> None:
         self._pool.shutdown(wait=False, cancel_futures=True)
+
+    def forked(self) -> Workers:
+        return Threads(self.count)
 
 
 class Cluster(Workers):
@@ -84,6 +91,9 @@ class Cluster(Workers):
 
     def close(self) -> None:
         self._client.close()
+
+    def forked(self) -> Workers:
+        raise BadInput("a cluster's client does not survive a fork. Spawn the process, and make the world in it.")
 
     def share(self, value: object) -> object:
         """As a task, since data that is only scattered is lost with its worker."""
