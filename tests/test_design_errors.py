@@ -31,7 +31,7 @@ def liking(**keys):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        (rule("conected"), "constraints.1: unknown kind 'conected'. Did you mean 'connected'"),
+        (rule("conected"), "constraint 1: unknown kind 'conected'. Did you mean 'connected'"),
         (rule("connected", loop=False), "unknown key 'loop'. Did you mean 'loops'?"),
         (rule("connected", "gras"), "unknown tile or tag 'gras'. Did you mean 'grass'?"),
         (rule("connected", "pavd"), "Did you mean 'paved'?"),
@@ -47,7 +47,7 @@ def liking(**keys):
         (liking(weight=[1, 2], along="z"), "a 2D map has no axis z"),
         (liking(weight=[1, 2], image="none.png"), "none.png: there is no such file"),
         (liking(neighbour="line"), "Did you mean 'neighbor'?"),
-        ({"repair": True}, "Give one with --drawn"),
+        ({"repair": True}, "Give one with `drawn`"),
         ({"drawn": GRASS}, "no cell is left to fill"),
         ({"drawn": GRASS, "reroll": [2, 2, 4, 4]}, "reroll: the region of 4x4 at (2, 2) is not within the 4x4 map"),
         ({"drawn": np.array([["grass", "?"]]), "hole": "x"}, "unknown hole 'x'. Choose from '?'"),

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 from pathlib import Path
 
 import numpy as np
@@ -207,6 +208,7 @@ def test_the_animation_ends_on_the_map(room):
     assert not np.array_equal(frames[0], picture)
 
 
+@pytest.mark.skipif(os.name == "nt", reason="making a link needs a privilege there")
 def test_saving_again_keeps_a_link_and_its_permissions(room, write):
     target = Path(write("real.txt", "old"))
     target.chmod(0o640)

@@ -128,6 +128,23 @@ def test_bad_requests(client, route, body, code, cause):
     assert cause in answer.json()["message"]
 
 
+@pytest.mark.parametrize(("body", "cause"), [("", "is empty"), ("null", "is empty"), ("[1]", "is not an object")])
+def test_a_body_that_is_no_object_is_named(client, body, cause):
+    answer = client.post("/api/generate", content=body, headers={"content-type": "application/json"})
+    assert (answer.status_code, answer.json()["message"].partition(".")[0]) == (400, f"The body {cause}")
+
+
+def test_errors_failures_and_advice_name_keys(client, write):
+    def said(route, given, **recipe):
+        return client.post(f"/api/{route}", json={"recipe": recipe, "files": given}).json()
+
+    assert "a smaller `n`" in said("generate", {}, source="islands", size=[1, 1])["message"]
+    assert "a longer `timeout`" in said("generate", {}, **ENDLESS, timeout=1e-6)["message"]
+    twins = Path(write("a.png", np.array([[[0, 0, 0], [0, 0, 1]]] * 2, np.uint8))).read_bytes()
+    advice = said("inspect", files(**{"a.png": twins}), source="a.png", n=2)["advice"]
+    assert any("use `colors`" in one["message"] for one in advice)
+
+
 def test_bodies_that_are_not_json_or_are_too_large(client):
     assert client.post("/api/generate", content="{", headers={"content-type": "application/json"}).status_code == 400
     for body in '{"recipe": {"mask": "\\ud800"}}', '{"recipe":' + '{"coarse":' * 200 + "1" + "}" * 201:

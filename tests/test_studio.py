@@ -217,7 +217,7 @@ def test_a_folder_offers_its_files_settings_mend_them_and_warnings_show(ui, writ
     ui.page.get_by_role("combobox", name="Source").select_option("set/b.tmx")
     expect(ui.status).to_contain_text("· 1 patterns")
     ui.page.set_input_files("#files", write("photo.png", noise(70, 70)))
-    expect(ui.page.locator("#problem")).to_contain_text("--colors")
+    expect(ui.page.locator("#problem")).to_contain_text("`colors")
     ui.enter("Colours", 2)
     expect(ui.status).to_contain_text("512 patterns")
 

@@ -261,7 +261,7 @@ def test_rules_that_need_edges_are_refused_by_name(free):
 
 def test_a_model_without_a_background_is_explained():
     sample = np.arange(400).reshape(20, 20)
-    with pytest.raises(waveloom.GaveUp, match=r"background that wraps.*--periodic-input"):
+    with pytest.raises(waveloom.GaveUp, match=r"background that wraps.*periodic_input=True"):
         waveloom.World(sample, n=2, periodic_input=False, chunk=16)
     with pytest.raises(waveloom.Impossible, match="no endless world"):
         waveloom.World(sample, n=2, periodic_input=False, chunk=64)

@@ -89,9 +89,9 @@ def test_check_judges_zones_with_the_seed():
 
 
 def test_a_border_without_room_says_so():
-    with pytest.raises(waveloom.Impossible, match="larger --blend"):
+    with pytest.raises(waveloom.Impossible, match="larger `blend`"):
         waveloom.generate(shore(blend=0))
-    with pytest.raises(waveloom.GaveUp, match="larger --blend"):
+    with pytest.raises(waveloom.GaveUp, match="larger `blend`"):
         region(shore(blend=0), (0, 0, 40, 40))
 
 

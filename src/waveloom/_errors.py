@@ -2,11 +2,24 @@
 
 import contextlib
 import difflib
+import logging
 from collections.abc import Iterable, Iterator, Sequence
+
+from ._wording import warn_with_keys, with_keys
+
+logging.getLogger("waveloom").addFilter(warn_with_keys)
 
 
 class WaveloomError(Exception):
     """The base of every error that Waveloom raises on purpose."""
+
+    @property
+    def _with_flags(self) -> str:
+        """The message as it was written, for the command line."""
+        return super().__str__()
+
+    def __str__(self) -> str:
+        return with_keys(self._with_flags)
 
 
 class BadInput(WaveloomError, ValueError):
@@ -19,9 +32,9 @@ def within(place: object) -> Iterator[None]:
     try:
         yield
     except BadInput as error:
-        if not place or str(error).startswith(f"{place}:"):
+        if not place or error._with_flags.startswith(f"{place}:"):
             raise
-        raise BadInput(f"{place}: {error}") from None
+        raise BadInput(f"{place}: {error._with_flags}") from None
     except OSError as error:
         raise BadInput(f"{place}: {error.strerror or error}. Check the path and its permissions.") from None
 
@@ -37,6 +50,11 @@ def extra(name: str, feature: str) -> Iterator[None]:
         needs = (line.partition(";") for line in requires("waveloom") or ())
         packages = " ".join(f'"{package.strip()}"' for package, _, marker in needs if name in marker)
         raise BadInput(f"{feature} needs the {name} extra. Install it with: pip install {packages}") from None
+
+
+def entry(key: str, index: int) -> str:
+    """One of a recipe's list, counted from 1."""
+    return f"constraint {index + 1}" if key == "constraints" else f"{key}.{index + 1}"
 
 
 def listing(items: Sequence[object], most: int = 6, last: str = "and") -> str:

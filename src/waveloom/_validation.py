@@ -11,7 +11,7 @@ from typing import Annotated, Any, TypeVar
 import numpy as np
 from pydantic import BaseModel, BeforeValidator, Field, PlainValidator, ValidationError, ValidationInfo, model_validator
 
-from ._errors import BadInput, unknown
+from ._errors import BadInput, entry, unknown
 
 Document = TypeVar("Document", bound=BaseModel)
 
@@ -74,9 +74,13 @@ def validated(model: type[Document], document: object, folder: Path = Path()) ->
 
 def complaint(error: Mapping[str, Any]) -> str:
     """One of pydantic's errors, in a user's words."""
-    place = ".".join(str(part + 1 if isinstance(part, int) else part) for part in error["loc"])
+    keys: list[str] = []
+    for part in error["loc"]:
+        keys.append(entry(keys.pop(), part) if keys and isinstance(part, int) else str(part))
+    place = ".".join(keys)
     if error["type"] == "value_error":
-        cause = str(error["ctx"]["error"])
+        raised = error["ctx"]["error"]
+        cause = raised._with_flags if isinstance(raised, BadInput) else str(raised)
     elif error["type"] == "missing":
         cause = "it is missing. Add it."
     else:

@@ -38,7 +38,7 @@ class NoMap(WaveloomError):
         return failure
 
     def _record(self) -> dict[str, Any]:
-        """As the command line and the server report it."""
+        """As the server reports it. The command line puts flags in the message."""
         details = {key: getattr(self, key) for key in ("seed", "position", "neighbors", "constraints")}
         return {"status": self._status, "message": str(self), **details}
 
@@ -73,5 +73,5 @@ def in_coarse_map() -> Iterator[None]:
     try:
         yield
     except NoMap as failure:
-        failure.args = (f"The coarse map failed. {failure}",)
+        failure.args = (f"The coarse map failed. {failure._with_flags}",)
         raise

@@ -1,7 +1,7 @@
 """The command line. Each command imports its work when it runs, so that `--help` is quick."""
 
-import io
 import logging
+import os
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from .._errors import BadInput, extra
+from . import console
 from .exits import BAD_INPUT
 from .options import recipe_flags
 
@@ -159,29 +160,18 @@ def schema(out: Annotated[Path | None, _option(*_OUT, metavar="PATH", help="Save
     publish_schema(out)
 
 
-class _Once(logging.Filter):
-    """Each map of a run reads the same inputs, and would repeat their warnings."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._first: dict[str, logging.LogRecord] = {}
-
-    def filter(self, record: logging.LogRecord) -> bool:
-        return self._first.setdefault(record.getMessage(), record) is record
-
-
 def main() -> None:
-    handler = logging.StreamHandler()
-    handler.addFilter(_Once())
-    logging.getLogger("waveloom").handlers = [handler]
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # A redirected map is UTF-8, like a saved one. Unflushed lines would meet a closed pipe too late to be caught.
-        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace", line_buffering=True)
+    console.prepare_streams()
+    logging.getLogger("waveloom").handlers = [console.Warnings()]
     try:
-        app()
+        app(list(console.expanded(sys.argv[1:])) if os.name == "nt" else sys.argv[1:])
     except BadInput as error:
-        print(f"error: {error}", file=sys.stderr)
-        sys.exit(BAD_INPUT)
+        console.say(f"error: {error._with_flags}")
     except MemoryError:
-        print("error: there is not enough memory. Use a smaller --size or a smaller sample.", file=sys.stderr)
-        sys.exit(BAD_INPUT)
+        console.say("error: there is not enough memory. Use a smaller --size or a smaller sample.")
+    except OSError as error:
+        if not console.is_closed_pipe(error):
+            console.say(f"error: {error.filename or 'the output'}: {error.strerror or error}. Check the disk.")
+    finally:
+        console.drop_unwritten()
+    sys.exit(BAD_INPUT)

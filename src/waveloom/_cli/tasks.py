@@ -33,9 +33,9 @@ class Outcome(NamedTuple):
 
     @classmethod
     def of_failure(cls, failure: NoMap, patterns: int, label: str = "") -> "Outcome":
-        message = f"{label}{failure._status} (seed {failure.seed}): {failure}"
+        message = f"{label}{failure._status} (seed {failure.seed}): {failure._with_flags}"
         outcome = cls.of(failure._status, patterns, failure.seed, failure.seconds, message)
-        return outcome._replace(record=outcome.record | failure._record())
+        return outcome._replace(record=outcome.record | failure._record() | {"message": failure._with_flags})
 
 
 Report = Callable[[float], None]

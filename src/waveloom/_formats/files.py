@@ -3,6 +3,7 @@
 import contextlib
 import os
 import shutil
+import stat
 import uuid
 from collections.abc import Callable, Iterator, Mapping
 from contextvars import ContextVar
@@ -54,7 +55,8 @@ def read_text(path: Path, most: int) -> str:
 def relative(file: Path, folder: Path) -> str:
     """How a file in `folder` refers to `file`, which is absolute. Nothing is asked of the disk about `file`."""
     start = folder.resolve()
-    return Path(os.path.relpath(file, start) if file.anchor == start.anchor else file).as_posix()
+    same_drive = Path(file.anchor) == Path(start.anchor)  # as paths, c: is C:
+    return Path(os.path.relpath(file, start) if same_drive else file).as_posix()
 
 
 def write_all(contents: Mapping[Path, bytes]) -> None:
@@ -65,6 +67,8 @@ def write_all(contents: Mapping[Path, bytes]) -> None:
             with within(path):
                 if path.is_dir():
                     raise BadInput("it is a folder. Give a file's name.")
+                if path.exists() and not path.stat().st_mode & stat.S_IWUSR:
+                    raise BadInput("it is read-only. Check it out or make it writable, or give another name.")
                 path.parent.mkdir(parents=True, exist_ok=True)
                 drafts[path] = path.resolve().with_name(f".{uuid.uuid4().hex}.part")
                 cleanup.callback(drafts[path].unlink, missing_ok=True)
@@ -73,4 +77,7 @@ def write_all(contents: Mapping[Path, bytes]) -> None:
                     shutil.copymode(path, drafts[path])
         for path, draft in drafts.items():
             with within(path):
-                draft.replace(path.resolve())
+                try:
+                    draft.replace(path.resolve())
+                except PermissionError:  # Windows does not replace a file that is open
+                    raise BadInput("it cannot be replaced. Close any program that has it open.") from None

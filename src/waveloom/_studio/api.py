@@ -19,6 +19,7 @@ from .._api.run import Run
 from .._api.world import World
 from .._constraints.base import Region
 from .._inspect.findings import Findings, inspect
+from .._wording import with_keys
 from .downloads import SUFFIXES, map_download
 from .frames import Steps
 from .jobs import Jobs, Pulse
@@ -120,7 +121,10 @@ def routes(jobs: Jobs, started_with: Project | None) -> APIRouter:
         def work(pulse: Pulse) -> Findings:
             with opened(order, started_with) as job:
                 refuse_large_map(job.model)
-                return inspect(job.model, pulse)
+                findings = inspect(job.model, pulse)
+            for advice in findings.advice:
+                advice.message = with_keys(job.workspace.unrooted(advice.message))
+            return findings
 
         return await jobs.run(request, work)
 

@@ -20,10 +20,11 @@ from .projects import Project
 
 SUFFIXES = [suffix.removeprefix(".") for suffix in (*WRITERS, ".gif")]
 _LINKING = ("tmx", "tmj", "ldtk")  # whose files may refer to the project's
+_TYPES = mimetypes.MimeTypes()  # Python's own table, without what Windows' registry says
 
 
 def _attachment(name: str, content: bytes) -> Response:
-    kind = mimetypes.guess_type(name)[0] or "application/octet-stream"
+    kind = _TYPES.guess_type(name)[0] or "application/octet-stream"
     return Response(content, media_type=kind, headers={"content-disposition": f'attachment; filename="{name}"'})
 
 

@@ -51,9 +51,14 @@ class Workspace:
             if not _PLAIN_NAME.fullmatch(name) or any(not part.strip(". ") for part in name.split("/")):
                 raise BadInput(f"{name!r} cannot name a file. Give a path within the project, with / in it.")
             with within(name):
-                (self.root / name).parent.mkdir(parents=True, exist_ok=True)
+                path = Path(os.path.abspath(self.root / name))  # noqa: PTH100
+                if not path.is_relative_to(self.root):
+                    raise BadInput("Windows keeps that name for a device. Rename the file.")
+                if path.exists():
+                    raise BadInput("on this disk, another of the files has the same name. Rename one.")
+                path.parent.mkdir(parents=True, exist_ok=True)
                 try:
-                    (self.root / name).write_bytes(base64.b64decode(content, validate=True))
+                    path.write_bytes(base64.b64decode(content, validate=True))
                 except (binascii.Error, ValueError):
                     raise BadInput("its content is not base64. Encode it.") from None
 
@@ -64,7 +69,7 @@ class Workspace:
             with guarded(self._admit):
                 yield
         except BadInput as error:
-            raise BadInput(self.unrooted(str(error))) from None
+            raise BadInput(self.unrooted(error._with_flags)) from None
 
     def unrooted(self, message: str) -> str:
         return message.replace(f"{self.root}{os.sep}", "").replace(str(self.root), ".")
@@ -120,6 +125,8 @@ def project_of(sources: Sequence[str | Path]) -> Project:
     paths = sorted(path for path in places if path.is_file())
     if sum(path.stat().st_size for path in paths) * 3 // 2 > MAX_BODY_BYTES:
         raise BadInput(f"its files are too large for a request of {MAX_BODY_BYTES >> 20} MiB. Use the command line.")
+    if len(drives := sorted({path.drive.upper() for path in places})) > 1:
+        raise BadInput(f"its files are on the drives {listing(drives)}. For the studio, put them on one.")
     root = Path(os.path.commonpath([path.parent for path in places] or [Path()]))
     files = {path.relative_to(root).as_posix(): base64.b64encode(path.read_bytes()).decode() for path in paths}
     return Project(document_of(model._recipe, root), files)

@@ -19,10 +19,14 @@ from .._api.failures import NoMap
 from .._api.run import generate
 from .._errors import BadInput
 from .._validation import complaint
+from .._wording import with_keys
 from . import api, private
 from .gate import Gate, refusal
 from .jobs import Jobs
 from .projects import Project, project_of
+
+# Windows' registry may say otherwise, and a browser refuses a module or a stylesheet of the wrong type.
+_PAGE_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 def application(started_with: Project | None) -> FastAPI:
@@ -32,7 +36,8 @@ def application(started_with: Project | None) -> FastAPI:
     app.add_middleware(Gate)
     app.include_router(api.routes(jobs, started_with))
     app.include_router(private.routes(jobs, started_with))
-    mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise, and a module would not load
+    for suffix, kind in _PAGE_TYPES.items():
+        mimetypes.add_type(kind, suffix)
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("page"), html=True))
 
     @app.exception_handler(BadInput)
@@ -43,10 +48,12 @@ def application(started_with: Project | None) -> FastAPI:
     def bad_request(_: Request, errors: RequestValidationError) -> Response:
         error = errors.errors()[0]
         if error["type"] == "json_invalid" or isinstance(error["input"], bytes):
-            return refusal(
-                400, "The body is not JSON. Send an object, with Content-Type: application/json.", "bad_input"
-            )
-        return refusal(400, complaint(error | {"loc": error["loc"][1:]}), "bad_input")
+            cause = "is not JSON"
+        elif error["loc"] == ("body",) and not isinstance(error["input"], dict):
+            cause = "is empty" if error["input"] is None else "is not an object"
+        else:
+            return refusal(400, with_keys(complaint(error | {"loc": error["loc"][1:]})), "bad_input")
+        return refusal(400, f"The body {cause}. Send an object, with Content-Type: application/json.", "bad_input")
 
     @app.exception_handler(HTTPException)
     def refused(_: Request, error: HTTPException) -> Response:
