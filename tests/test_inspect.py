@@ -63,14 +63,14 @@ def advised_flags(found):
     [
         ("{dungeon} --model adjacent --symmetry 8", "noise"),
         ("{dungeon} -n 6", "copies"),
-        ("yard.txt", "empty"),
+        ("lawn.txt", "empty"),
         ("shore.txt -n 2", "seam"),
         ("hills.txt", "heights"),
         ("isles.tmx --model adjacent", "noise"),
     ],
 )
 def test_following_the_advice_cures_the_fault(write, cli, words, kind):
-    write("yard.txt", text(YARD))
+    write("lawn.txt", text([row + "." * 16 for row in YARD] + ["." * 30] * 12))
     write("shore.txt", text(["~~~~..####", "~~~...####", "~~~..#####", "~~~~...###", "~~~~..####"]))
     write("hills.txt", text(HILLS))
     write("land.png", noise(16, 16))

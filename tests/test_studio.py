@@ -192,7 +192,7 @@ def test_names_stay_text_and_a_failure_shows_its_neighbourhood(ui, write):
     expect(ui.page.get_by_role("alert")).to_contain_text("Nothing fits at")
     expect(ui.page.locator(".failure figure").first).to_be_visible()
     ui.show("Inspect")
-    expect(ui.page.locator("#view")).to_contain_text("Nothing may lie on the left side")
+    expect(ui.page.locator("#view")).to_contain_text("can never appear")
     assert ui.page.locator("img[src=x], aside b").count() == 0
 
 

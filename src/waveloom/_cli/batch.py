@@ -36,7 +36,7 @@ def run_jobs(
                 model = load(job.source(path.parent), **job.options(), timeout=timeout)
                 check_outputs(model._recipe, Job(model).problem.sites.shape, model.tiles, [folder / f"{name}.png"])
         except BadInput as error:
-            print(f"error: {error}", file=sys.stderr)
+            print(f"error: {error._with_flags}", file=sys.stderr)
             code = BAD_INPUT
             continue
         for shot in range(job.screenshots):

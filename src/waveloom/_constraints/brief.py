@@ -8,7 +8,7 @@ from typing import Annotated, Any, TypeVar, get_args
 import numpy as np
 from pydantic import PlainValidator
 
-from .._errors import BadInput, listing, unknown, within
+from .._errors import BadInput, entry, listing, unknown, within
 from .._model.check import Violation, positions, rule_violations
 from .._model.rules import Flags
 from .._model.tiles import TileGrid
@@ -66,7 +66,7 @@ class Brief(Board):
 
     @contextlib.contextmanager
     def reading(self, number: int, key: str = "constraints") -> Iterator[None]:
-        with within(self.origin), within(f"{key}.{number + 1}"):
+        with within(self.origin), within(entry(key, number)):
             yield
 
     def title(self, number: int) -> str:

@@ -105,7 +105,7 @@ def _on_recipe(model: Model, known: list[Advice], report: Report) -> list[Advice
     try:
         run.finish(report)
     except Impossible as failure:
-        return [Advice(kind="no_map", message=f"The recipe has no map. {failure}")]
+        return [Advice(kind="no_map", message=f"The recipe has no map. {failure._with_flags}")]
     if model._rules.learnt or recipe.zones or recipe.drawn is not None:
         return []
     meant = [run._job.problem.tiles(rule.tiles) for rule in recipe.constraints if isinstance(rule, Forbid)]

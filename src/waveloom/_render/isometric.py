@@ -70,7 +70,7 @@ def _measures(shape: tuple[int, ...], block: tuple[int, ...], scale: int) -> tup
         if x * y * z <= MAX_MAP_CELLS:
             break
     half = 2 * max(scale, math.ceil(_LEAST_WIDTH / (2 * (x + y))))
-    return step, half, drawable((x + y) * half, (x + y + 2 * z) * half // 2)
+    return step, half, drawable(2 * (x + y), x + y + 2 * z, half // 2)
 
 
 def _coarser(art: Colours, step: int) -> Colours:
