@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from conftest import ROOM
 from PIL import Image
-from scenes import HILLS, YARD, text
+from scenes import HILLS, text
 from tiled_files import layer, noise, tmx
 
 from waveloom._recipe.examples import examples
@@ -63,14 +63,15 @@ def advised_flags(found):
     [
         ("{dungeon} --model adjacent --symmetry 8", "noise"),
         ("{dungeon} -n 6", "copies"),
-        ("lawn.txt", "empty"),
+        ("lawn.txt -n 2", "empty"),
         ("shore.txt -n 2", "seam"),
         ("hills.txt", "heights"),
         ("isles.tmx --model adjacent", "noise"),
     ],
 )
 def test_following_the_advice_cures_the_fault(write, cli, words, kind):
-    write("lawn.txt", text([row + "." * 16 for row in YARD] + ["." * 30] * 12))
+    pond = ["#+######", *["#~~~~~~#"] * 6, "#=######"]
+    write("lawn.txt", text(["." * 16] * 2 + [f"..{row}......" for row in pond] + ["." * 16] * 6))
     write("shore.txt", text(["~~~~..####", "~~~...####", "~~~..#####", "~~~~...###", "~~~~..####"]))
     write("hills.txt", text(HILLS))
     write("land.png", noise(16, 16))

@@ -218,7 +218,7 @@ def caller(write, studio, name):
 def test_the_manual_s_c_sharp_caller(studio, write):
     sources = [
         caller(write, studio, "Caller.cs"),
-        *(ROOT / f"integrations/unity/Runtime/{name}.cs" for name in ("Map", "Json")),
+        *(ROOT / f"integrations/unity/Runtime/{name}.cs" for name in ("Map", "Layout", "Json")),
     ]
     built = subprocess.run([program("mcs"), "-r:System.Net.Http", "-out:caller.exe", *sources], capture_output=True)
     require(b"CS0006" not in built.stderr, "Mono's System.Net.Http")
