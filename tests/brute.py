@@ -17,7 +17,7 @@ def random_rules(random, tiles, dimensions, share):
     return follows
 
 
-def model_of(follows, **options):
+def model_of(follows, spare=0, **options):
     names = NAMES[: follows.shape[1]]
     neighbors = [
         dict(zip(SIDES[len(follows)][axis], (names[first], names[second]), strict=True))
@@ -25,7 +25,9 @@ def model_of(follows, **options):
     ]
     if len(follows) == 3:  # a side that only 3D has makes the tile set 3D
         neighbors.append({"back": [], "front": []})
-    return waveloom.load(tiles={name: {} for name in names}, neighbors=neighbors, symmetry=1, **options)
+    sockets = {side: "none" for sides in SIDES[len(follows)] for side in sides}
+    unused = {f"spare{number}": {"weight": 0, "sockets": sockets} for number in range(spare)}
+    return waveloom.load(tiles={name: {} for name in names} | unused, neighbors=neighbors, symmetry=1, **options)
 
 
 def all_maps(follows, size, periodic):

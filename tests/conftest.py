@@ -1,5 +1,4 @@
 import json
-import os
 import re
 import subprocess
 import sys
@@ -87,21 +86,3 @@ def studio():
         server.wait()
         log.seek(0)
         assert b"Traceback" not in (logged := log.read()), logged.decode()
-
-
-@pytest.fixture(scope="session")
-def in_own_cache(tmp_path_factory):
-    """Runs Python with the kernel compiled afresh: with bounds checks, for the plainest processor."""
-    settings = {
-        "NUMBA_CACHE_DIR": str(tmp_path_factory.mktemp("cache")),
-        "NUMBA_BOUNDSCHECK": "1",
-        "NUMBA_CPU_NAME": "generic",
-    }
-
-    def run(*arguments):
-        done = subprocess.run([sys.executable, *arguments], env=os.environ | settings, capture_output=True, text=True)
-        assert done.returncode == 0, done.stdout + done.stderr
-        return done
-
-    run.first = run("-m", "waveloom", "generate", "islands", "--size", "8x8")
-    return run

@@ -16,8 +16,8 @@ import typer
 
 import waveloom
 from waveloom._cli import app, main
-from waveloom._constraints.brief import KINDS
 from waveloom._constraints.preferences import Preference
+from waveloom._constraints.spec import KINDS
 from waveloom._model import limits
 from waveloom._recipe.schema import Recipe, TileEntry
 

@@ -35,13 +35,20 @@ def test_an_object_larger_than_any_margin_arrives():
     assert (waveloom.generate(model, resemble=1).names == "1").sum() >= 2
 
 
-def test_the_counts_are_those_of_the_map():
-    run = waveloom.Run(yard(model="adjacent", n=None, constraints=[{"kind": "connected", "tiles": "."}]))
-    tiles, mix = run.finish().grid, run._search.state.odds.mix
-    rules = run._job.problem.rules
-    pairs = zip(rules.contacts, [(tiles[:, :-1], tiles[:, 1:]), (tiles[:-1], tiles[1:])], strict=True)
-    counts = [((one == a) & (other == b)).sum() for table, (one, other) in pairs for a, b, _ in table]
-    assert mix.counts.sum(axis=0).tolist() == [*np.bincount(tiles.ravel()), *counts]
+def test_tiles_touch_as_often_as_in_the_sample():
+    sample = np.kron(np.random.default_rng(1).integers(3, size=(5, 5)), np.ones((5, 5), int))
+    model = waveloom.load(sample, model="adjacent", periodic_input=False, seed=1)
+    loose, like = (waveloom.generate(model, resemble=effort).grid for effort in (0, 1))
+    alike = [np.mean(tiles[1:] == tiles[:-1]) for tiles in (loose, like, sample)]
+    assert alike[0] < 0.5
+    assert alike[1] == pytest.approx(alike[2], abs=0.05)
+
+
+def test_a_gradient_moves_things_within_a_sample_s_area():
+    rising = {"tiles": ",", "weight": [0.3, 6], "along": "x"}
+    model = waveloom.load(np.tile(grid(YARD), (6, 6)), model="adjacent", resemble=1, size=(64, 32), seed=1)
+    flowers = waveloom.generate(model, preferences=[rising]).names == ","
+    assert flowers[:, 48:].sum() > 4 * flowers[:, :16].sum() > 0
 
 
 @pytest.mark.parametrize(

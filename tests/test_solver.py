@@ -1,44 +1,46 @@
 """The search, against brute force and against itself."""
 
 import collections
-import hashlib
+from pathlib import Path
 
+import hashes
 import numpy as np
 import pytest
 from brute import all_maps, model_of, random_rules
 
 import waveloom
-from waveloom._kernel import exact
-from waveloom._solve import layout, search, weights
+from waveloom._abi import exact
+from waveloom._solve import search
 
 SIZES = [(1, 1), (1, 4), (2, 2), (3, 3), (4, 3), (5, 2), (2, 2, 2), (3, 2, 2), (1, 3, 3)]
 COLOURING = ~np.eye(3, dtype=bool)[None].repeat(2, axis=0)
 
 
-@pytest.fixture(params=["by_table", "by_faces"])
-def method(request, monkeypatch):
-    """Small rule sets get the propagation of large ones too."""
-    for module in search, weights:
-        monkeypatch.setattr(module, "lay_out", getattr(layout, request.param))
+@pytest.fixture(params=[0, 100, 200, 300])
+def spare(request):
+    """Tiles that are never chosen, so that small rule sets get each width of row and its propagation."""
+    return request.param
 
 
 @pytest.mark.parametrize("recovery", ["auto", "backtrack"])
-def test_a_map_is_found_exactly_when_brute_force_finds_one(method, recovery):
+def test_a_map_is_found_exactly_when_brute_force_finds_one(spare, recovery):
     outcomes = collections.Counter()
-    for seed in range(250):
+    for seed in range(250 if not spare else 70):
         random = np.random.default_rng(seed)
         size, periodic = SIZES[seed % len(SIZES)], bool(random.integers(2))
         follows = random_rules(random, random.integers(2, 6), len(size), random.uniform(0.15, 0.45))
         maps = all_maps(follows, size, periodic)
         order = random.choice(["auto", "entropy", "fewest", "scanline"]).item()
-        run = waveloom.Run(model_of(follows), size=size, periodic=periodic, seed=seed, order=order, recovery=recovery)
+        run = waveloom.Run(
+            model_of(follows, spare), size=size, periodic=periodic, seed=seed, order=order, recovery=recovery
+        )
         if len(maps):
             grid = run.finish().grid
             assert (maps == grid).reshape(len(maps), -1).all(axis=1).any()
         else:
             with pytest.raises(waveloom.Impossible):
                 run.finish()
-        outcomes[run.status, bool(run._search.state.progress.conflicts > 1)] += 1
+        outcomes[run.status, bool(run._search.report.conflicts > 1)] += 1
     assert len(outcomes) == 4  # both outcomes were met, with and without a search
 
 
@@ -48,37 +50,17 @@ def test_every_map_can_come_out():
     assert {waveloom.generate(model, size=(3, 2), seed=seed).grid.tobytes() for seed in range(600)} == maps
 
 
-def test_undoing_a_decision_restores_the_wave_exactly(method):
-    """The trail is replayed backwards here, and must pass through each wave that was seen going forwards."""
-    run = waveloom.Run("village", size=(14, 12), seed=3, recovery="backtrack", constraints=[])
-    run.step(0)
-    seen = {}
-    while run.status == "running":
-        state = run._search.state
-        seen[int(state.progress.depth)] = state.wave.rows.copy()
-        run.step()
-    state = run._search.state
-    rows, top = state.wave.rows.copy(), int(state.wave.at.top)
-    assert state.progress.depth > 5
-    for depth in reversed(range(state.progress.depth)):
-        for entry in reversed(range(state.decisions.marks[depth], top)):
-            rows[state.wave.trail_cells[entry]] = state.wave.trail_rows[entry]
-        top = state.decisions.marks[depth]
-        assert np.array_equal(rows, seen[depth])
-
-
-def test_backtracking_leaves_just_the_options_that_the_decided_cells_allow(method):
+def test_backtracking_leaves_just_the_options_that_the_decided_cells_allow(spare):
     """Anything that an undo failed to restore, or restored too much of, would show as a difference."""
-    run = waveloom.Run(model_of(COLOURING), size=(9, 9), periodic=True, seed=2, recovery="backtrack", noise=8)
+    run = waveloom.Run(model_of(COLOURING, spare), size=(9, 9), periodic=True, seed=2, recovery="backtrack", noise=8)
     while run.step():
-        options = run.options() > 0
+        options = run.options()[..., :3] > 0
         decided = options & (options.sum(axis=2, keepdims=True) == 1)
         taken = np.any([np.roll(decided, step, axis) for step in (1, -1) for axis in (0, 1)], axis=0)
-        state = run._search.state
-        bans = state.progress.conflicts  # each conflict bans one option, and later undoing may restore it
+        bans = run._search.report.conflicts  # each conflict bans one option, and later undoing may restore it
         assert not (options & taken).any()
         assert (~options & ~taken & ~decided.any(axis=2, keepdims=True)).sum() <= bans
-    assert state.progress.conflicts > 3
+    assert bans > 3
 
 
 @pytest.mark.parametrize("name", ["dungeon", "village", "blossom"])
@@ -92,14 +74,8 @@ def test_stepping_and_slicing_do_not_change_the_map(name, monkeypatch):
     assert np.array_equal(waveloom.generate(name, seed=5).grid, whole)
 
 
-def test_a_seed_gives_the_same_map_on_a_processor_without_vectors(in_own_cache):
-    code = (
-        "import hashlib, waveloom\n"
-        "for name in 'dungeon', 'village', 'islands':\n"
-        "    print(hashlib.md5(waveloom.generate(name, seed=1).grid.tobytes()).hexdigest())"
-    )
-    here = [hashlib.md5(waveloom.generate(name, seed=1).grid.tobytes()) for name in ("dungeon", "village", "islands")]
-    assert in_own_cache("-c", code).stdout.split() == [digest.hexdigest() for digest in here]
+def test_a_seed_gives_the_map_that_it_gives_on_every_platform():
+    assert list(hashes.lines()) == Path(hashes.__file__).with_suffix(".txt").read_text().splitlines()
 
 
 def free_tiles(**weights):
@@ -129,10 +105,9 @@ def test_the_next_cell_is_the_first_in_its_order(order):
     while run.status == "running":
         entropy, counts = run.entropy().ravel(), (run.options() > 0).sum(axis=2).ravel()
         keys = {"entropy": entropy, "fewest": counts, "scanline": np.arange(len(counts))}[order]
-        progress = run._search.state.progress
-        conflicts = progress.conflicts
+        conflicts = run._search.report.conflicts
         run.step()
-        if progress.conflicts == conflicts:
+        if (progress := run._search.report).conflicts == conflicts:
             assert keys[progress.last_cell] == pytest.approx(keys[counts > 1].min(), abs=0.01)
 
 
@@ -154,7 +129,7 @@ def test_repair_finishes_what_restarting_cannot(size):
 def test_a_large_wrapping_map_grows_from_a_background_that_does_not_show():
     run = waveloom.Run(model_of(COLOURING), size=(128, 128), periodic=True, seed=1)
     grid = run.finish().grid
-    assert run._search.restarts == 1
+    assert run._search.report.restarts == 1
     assert np.mean(grid == np.roll(grid, 32, axis=1)) < 0.45  # a third by chance, and all if it were only repeated
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from .._constraints.brief import Brief
+from .._constraints.spec import Spec
 from .._errors import BadInput, within
 from .._formats import read_map
 from .._formats.format import Reading
@@ -16,6 +16,7 @@ from .._model.check import Violation
 from .._recipe.drawing import board_of, read_drawing, sites_of
 from .coarse import zoning_of
 from .model import File, Model, Source, configured, fit_to_wrap, without_auto
+from .run import make_coarse
 
 
 def check(model: Model | Source, map: File, /, **options: Any) -> list[Violation]:
@@ -52,8 +53,6 @@ def _violations(model: Model, map: File) -> list[Violation]:
     if recipe.zones and recipe.seed is None:
         logging.getLogger("waveloom").warning("The zones depend on the seed, so they are not checked. Give --seed.")
     elif recipe.zones and recipe.seed is not None:
-        from .run import make_coarse  # which loads the solver
-
         zoning = zoning_of(model, board, recipe.seed, make_coarse)
-    brief = Brief(board.rules, board.sites, board.canvas, recipe.constraints, origin=model._origin, zoning=zoning)
-    return list(brief.violations(np.where(grid < len(rules.tiles), grid, -1)))
+    spec = Spec(board.rules, board.sites, board.canvas, recipe.constraints, origin=model._origin, zoning=zoning)
+    return list(spec.violations(np.where(grid < len(rules.tiles), grid, -1)))

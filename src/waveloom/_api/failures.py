@@ -4,7 +4,7 @@ import contextlib
 import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from PIL import Image
 
@@ -12,9 +12,7 @@ from .._errors import WaveloomError, within
 from .._formats import for_suffix, image
 from .._formats.files import write_all
 from .._grid import Position
-
-if TYPE_CHECKING:  # it would load Numba
-    from .._solve.explain import Explanation
+from .._solve.explain import Explanation
 
 
 class NoMap(WaveloomError):
@@ -31,7 +29,7 @@ class NoMap(WaveloomError):
     _draw: Callable[[], Image.Image]
 
     @classmethod
-    def _of(cls, why: "Explanation", seed: int, seconds: float, draw: Callable[[], Image.Image]) -> Self:
+    def _of(cls, why: Explanation, seed: int, seconds: float, draw: Callable[[], Image.Image]) -> Self:
         failure = cls(why.message)
         failure.position, failure.neighbors, failure.constraints = why.position, why.neighbours, why.constraints
         failure.seed, failure.seconds, failure._patterns, failure._draw = seed, seconds, why.patterns, draw

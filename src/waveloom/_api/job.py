@@ -7,7 +7,7 @@ from PIL import Image, ImageOps
 
 from .._constraints.preferences import Preference
 from .._errors import BadInput, within
-from .._formats.image import greys, png
+from .._formats.image import grey_levels, png
 from .._grid import Grid, Position
 from .._model.limits import MAX_PIXELS
 from .._model.rules import Rules
@@ -15,7 +15,7 @@ from .._recipe.drawing import board_of, read_drawing, sites_of
 from .._recipe.schema import Settings
 from .._render.picture import blend, draw, mark, picture_size
 from .._render.stamps import stamps
-from .._solve.problem import check_size, problem_of
+from .._solve.problem import Problem, check_size
 from .._solve.search import Search
 from .._solve.snapshot import Snapshot, snapshot
 from .._solve.strategy import Strategy
@@ -65,7 +65,9 @@ class Job:
             )
         preferences = tuple(_with_image_read(preference, sites) for preference in self.recipe.preferences)
         zoning = make_coarse and zoning_of(model, board, self.seed, make_coarse)
-        self.problem = problem_of(board, self.recipe.constraints, preferences, model._origin, zoning)
+        self.problem = Problem(
+            rules, sites, board.canvas, self.recipe.constraints, preferences, model._origin, zoning=zoning
+        )
 
     def search(self) -> Search:
         return Search(self.problem, strategy_of(self.recipe), self.seed, self.recipe.timeout)
@@ -77,7 +79,7 @@ class Job:
         search, frames = self.search(), []
         search.timeout = None
         for frame in range(count + 1):
-            search.advance(decisions * frame // count - int(search.state.progress.decisions))
+            search.advance(decisions * frame // count - search.report.decisions)
             frames.append(picture(self.problem.rules, snapshot(search), scale))
         return frames
 
@@ -86,7 +88,7 @@ def _with_image_read(preference: Preference, sites: Grid) -> Preference:
     if preference.image is None:
         return preference
     with within("preferences"):
-        return preference.model_copy(update={"image": greys(preference.image, sites.shape)})
+        return preference.model_copy(update={"image": grey_levels(preference.image, len(sites.shape))})
 
 
 def picture(rules: Rules, state: Snapshot, scale: int) -> Image.Image:

@@ -16,6 +16,7 @@ from .._model.tiles import Sample, Tile, TileGrid, number_tiles
 from .._recipe.modelling import rules_of, sources_of
 from .._recipe.reading import overridden, read_recipe, recipe_path
 from .._recipe.schema import Learning, Recipe
+from .auto import choose
 
 File = str | os.PathLike[str] | NDArray[Any]
 Source = File | Sequence[File]
@@ -77,8 +78,6 @@ def model_of(recipe: Recipe, origin: object, depth: int = 0, quiet: bool = False
         sources, given, complaint = sources_of(recipe), None, None
         samples = [source for source in sources if isinstance(source, Sample)]
         if samples and len(samples) == len(sources) and _is_auto(recipe, samples):
-            from .auto import choose  # which loads the solver
-
             given = recipe
             recipe, rules, complaint = choose(given, samples)
         else:

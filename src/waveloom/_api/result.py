@@ -18,8 +18,6 @@ from .._grid import Grid, Position
 from .._model.check import positions
 from .._model.tiles import Tile, TileGrid, TileMap
 from .._recipe.schema import Recipe, Settings
-from .._render.picture import draw
-from .._render.stamps import stamps
 from .._validation import validated
 from .job import Job, for_notebook
 
@@ -87,8 +85,6 @@ class Result:
         if not self._job:
             raise BadInput("a world is not made in one search, so it has no animation. Save it as .png.")
         frames = self._job.frames(self._decisions, tilemap.scale)
-        if self._job.recipe.repair:  # which is trimmed after the search
-            frames[-1] = draw(self.grid, stamps(self.tiles), tilemap.scale)
         return image.animation(frames)
 
 

@@ -14,7 +14,6 @@ from .._solve.explain import explain
 from .._solve.search import Search, Status
 from .._solve.snapshot import snapshot
 from .._solve.strategy import FOREVER
-from .._solve.trim import trimmed
 from .failures import GaveUp, Impossible, NoMap, in_coarse_map
 from .job import Job, for_notebook, marked_picture, picture
 from .model import Model, Source, configured, without_auto
@@ -42,7 +41,7 @@ class Run:
     @property
     def progress(self) -> float:
         """The share of the map that is decided. Repairs lower it, and only a finished map has 1."""
-        return self._search.decided
+        return self._search.report.progress
 
     def step(self, count: int = 1) -> bool:
         """Observes, collapses and propagates, that many times. Returns whether there is more to do."""
@@ -74,12 +73,12 @@ class Run:
         search = self._search
         if search.status != "solved":
             raise self._failure(progress)
-        grid = trimmed(search, progress)
+        grid = search.tiles()
         for violation in search.problem.violations(grid):
             raise AssertionError(f"Waveloom made a wrong map, which is a fault in Waveloom: {violation}")
         rules = search.problem.rules
         tilemap = TileMap(rules.tiles, grid, self.seed, self._job.recipe.scale, rules.stagger)
-        return Result(tilemap, search.seconds, self._job, int(search.state.progress.decisions))
+        return Result(tilemap, search.seconds, self._job, search.report.decisions)
 
     def _advance(self, decisions: int, progress: Callable[[float], object] | None = None) -> None:
         """If what `auto` chose gives no map, the defaults get a turn. If they fail too, the first failure stands."""

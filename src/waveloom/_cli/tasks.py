@@ -107,7 +107,7 @@ def _in_order(tasks: Iterable[Task], progress: _Progress, workers: int) -> Gener
 
 @contextlib.contextmanager
 def _leaving_at_once_if_interrupted() -> Iterator[None]:
-    """A thread that is compiling or drawing cannot be stopped, and an ordinary exit would wait for it."""
+    """A thread that is drawing cannot be stopped, and an ordinary exit would wait for it."""
     try:
         yield
     except KeyboardInterrupt:

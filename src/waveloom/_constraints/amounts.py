@@ -1,7 +1,5 @@
 """Constraints on how much of the map some tiles take."""
 
-import abc
-import bisect
 from collections.abc import Iterator
 from typing import Annotated, Literal
 
@@ -9,8 +7,9 @@ from pydantic import Field
 
 from .._model.check import Violation
 from .._model.tiles import TileGrid
-from .base import Region, Rule, Tiles, Whole, bounds_text, within_bounds
+from .base import InWorld, Region, Rule, Tiles, Whole, bounds_text, within_bounds
 from .board import Board
+from .lowering import Lowering
 
 Share = Annotated[float, Field(ge=0, le=1)]
 
@@ -18,10 +17,6 @@ Share = Annotated[float, Field(ge=0, le=1)]
 class Amount(Rule):
     tiles: Tiles
     region: Region | None = None
-
-    @abc.abstractmethod
-    def bounds(self, sites: int) -> tuple[int, int]:
-        """How many of the region's sites may have the tiles."""
 
     def counted(self, board: Board, grid: TileGrid) -> tuple[int, int]:
         """The region's sites that have the tiles, and all of its sites."""
@@ -34,8 +29,11 @@ class Count(Amount):
     min: Whole = 0
     max: Whole | None = None
 
-    def bounds(self, sites: int) -> tuple[int, int]:
-        return self.min, sites if self.max is None else self.max
+    def lower(self, out: Lowering) -> None:
+        out.count(out.view(out.tiles(self.tiles), self.region), self.min, self.max)
+
+    def in_world(self, edges: tuple[str, ...]) -> InWorld:
+        return InWorld("There is no total. Use density, which holds in each chunk, or place.")
 
     def violations(self, board: Board, grid: TileGrid) -> Iterator[Violation]:
         count, _ = self.counted(board, grid)
@@ -48,11 +46,11 @@ class Density(Amount):
     min: Share = 0
     max: Share = 1
 
-    def bounds(self, sites: int) -> tuple[int, int]:
-        """A share is compared as a quotient, since 3 / 9 is the float 1 / 3 though 9 × (1 / 3) need not be 3."""
-        counts = range(sites + 1)
-        low = bisect.bisect_left(counts, self.min, key=lambda count: count / sites) if sites else 0
-        return low, bisect.bisect_right(counts, self.max, key=lambda count: count / sites) - 1 if sites else 0
+    def lower(self, out: Lowering) -> None:
+        out.count(out.view(out.tiles(self.tiles), self.region), shares=(self.min, self.max))
+
+    def in_world(self, edges: tuple[str, ...]) -> InWorld:
+        return InWorld("It holds in each chunk. Leave out region.") if self.region else InWorld(scope="chunk")
 
     def violations(self, board: Board, grid: TileGrid) -> Iterator[Violation]:
         count, sites = self.counted(board, grid)

@@ -3,16 +3,18 @@
 import abc
 import math
 from collections.abc import Iterator
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from .._errors import BadInput
 from .._model.check import Violation
 from .._model.limits import MAX_POSITION
+from .._model.rules import Flags
 from .._model.tiles import TileGrid
 from .._validation import ONE_OR_MANY_NAMES, Table, numbers
 from .board import Board
+from .lowering import Lowering
 
 _MOST = 1 << 31
 
@@ -33,6 +35,12 @@ Point = Annotated[_Coordinates, Field(min_length=2, max_length=3)]
 Region = Annotated[_Coordinates, AfterValidator(_region)]
 
 
+class InWorld(NamedTuple):
+    refusal: str | None = None  # why it needs edges, if it does
+    reach: int = 0  # how far it sees from a site
+    scope: Literal["block", "chunk", "place"] = "block"  # where it holds: in each chunk, or at a place of its own
+
+
 class Rule(Table):
     """One table of a recipe's `constraints`."""
 
@@ -45,7 +53,25 @@ class Rule(Table):
         return self
 
     @abc.abstractmethod
-    def violations(self, board: Board, grid: TileGrid) -> Iterator[Violation]: ...
+    def violations(self, board: Board, grid: TileGrid) -> Iterator[Violation]:
+        """The definition, which shares nothing with the kernel but the meaning of names."""
+
+    @abc.abstractmethod
+    def lower(self, out: Lowering) -> None:
+        """Adds its pins or filters to a compiled recipe."""
+
+    @abc.abstractmethod
+    def in_world(self, edges: tuple[str, ...]) -> InWorld:
+        """Its meaning in a world that has only these edges."""
+
+    def check_fit(self, board: Board) -> None:
+        """Refuses a map that it cannot speak of."""
+        if region := getattr(self, "region", None):
+            board.sites.box(region)
+
+    def left_alone(self, board: Board, old: TileGrid, rim: Flags) -> Flags | None:
+        """The sites of a world's block that must stay as they are, since they cannot be judged from within it."""
+        return None
 
     def __str__(self) -> str:
         given = self.model_dump(exclude_unset=True, by_alias=True)

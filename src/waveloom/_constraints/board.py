@@ -8,12 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._errors import BadInput, index_of, unknown
+from .._abi.job import FREE as FREE
+from .._errors import BadInput, index_of
 from .._grid import Grid
 from .._model.rules import Flags, Rules
 from .._model.tiles import TileGrid
-
-FREE = -1
 
 
 class Canvas(NamedTuple):
@@ -61,18 +60,6 @@ class Board:
 
     def showing_any(self, grid: TileGrid, names: Sequence[str]) -> Flags:
         return self.tiles(names)[grid] & self.region(None)
-
-    def doors(self, sockets: Sequence[str]) -> Flags:
-        """[directions, tiles + 1]: the tiles that have one of the sockets on each side."""
-        known = sorted({word for tile in self.rules.tiles for side in tile._sockets for word in side})
-        for socket in sockets:
-            if socket not in known:
-                raise unknown("socket", socket, known)
-        doors = np.zeros((self.neighbours.shape[1], len(self.rules.tiles) + 1), bool)
-        for number, tile in enumerate(self.rules.tiles):
-            for direction, words in enumerate(tile._sockets):
-                doors[direction, number] = not words.isdisjoint(sockets)
-        return doors
 
     def region(self, box: Sequence[int] | None) -> Flags:
         sites = self.inside if self.scope is None else self.scope

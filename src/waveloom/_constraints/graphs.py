@@ -56,7 +56,7 @@ def graph_of(board: Board, grid: TileGrid, members: Flags, sockets: Sequence[str
     firsts, axes = np.nonzero(members[:-1, None] & members[ahead])
     seconds = ahead[firsts, axes].astype(np.intp)
     if sockets:
-        doors, tiles = board.doors(sockets), grid.ravel()
+        doors, tiles = board.rules.doors(sockets), grid.ravel()
         joined = doors[2 * axes + 1, tiles[firsts]] & doors[2 * axes, tiles[seconds]]
         firsts, seconds = firsts[joined], seconds[joined]
     return Graph(members[:-1], firsts, seconds)

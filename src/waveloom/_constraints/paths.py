@@ -9,15 +9,17 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
+from .._abi import recipe as abi
 from .._errors import BadInput
 from .._grid import Position
 from .._model.check import Violation, positions
-from .._model.rules import Flags
+from .._model.rules import Flags, Rules
 from .._model.tiles import TileGrid
 from .._validation import Names
-from .base import Length, Rule, Tiles, Whole, bounds_text, within_bounds
+from .base import InWorld, Length, Rule, Tiles, Whole, bounds_text, within_bounds
 from .board import Board
 from .graphs import graph_of
+from .lowering import Lowering, limit
 
 _KEYS = {"walker": ["through", "sockets"], "platformer": ["solid", "hazards", "jump_height", "jump_length"]}
 _OPTIONAL = ("sockets", "hazards")
@@ -48,17 +50,35 @@ class Route(Rule):
                 raise BadInput(f"a {self.movement}'s path needs {key}. Add it.")
         return self
 
-    def passable(self, board: Board) -> Flags:
+    def lower(self, out: Lowering) -> None:
+        view = out.view_with_doors(self.passable(out.rules), self.sockets)
+        starts, goals, solids = (out.view(out.tiles(names)) for names in (self.start, self.goal, self.solid))
+        jump = {
+            "jumps": self.movement == "platformer",
+            "jump_height": self.jump_height,
+            "jump_length": self.jump_length,
+        }
+        ends = {"starts": starts, "goals": goals, "shortest": self.min_length, "longest": limit(self.max_length)}
+        out.add(abi.Path(view=view, has_doors=bool(self.sockets), solids=solids, **ends, **jump))
+        out.count(starts, 1)
+        out.count(goals, 1)
+
+    def in_world(self, edges: tuple[str, ...]) -> InWorld:
+        return InWorld("A route can be longer than any chunk. Use connected.")
+
+    def check_fit(self, board: Board) -> None:
+        if self.movement == "platformer" and not board.sites.is_plain_2d:
+            raise BadInput("a platformer needs a square 2D grid that does not wrap. Use a walker here.")
+
+    def passable(self, rules: Rules) -> Flags:
         """Of the tiles."""
         if self.movement == "walker":
-            return board.tiles(self.through + self.start + self.goal)
-        if not board.sites.is_plain_2d:
-            raise BadInput("a platformer needs a square 2D grid that does not wrap. Use a walker here.")
-        return ~board.tiles(self.solid + self.hazards)
+            return rules.vocabulary.tiles(self.through + self.start + self.goal)
+        return ~rules.vocabulary.tiles(self.solid + self.hazards)
 
     def steps(self, board: Board, grid: TileGrid) -> NDArray[np.float64]:
         """The fewest moves from a start to each site."""
-        passable, starts = self.passable(board)[grid] & board.inside, board.showing_any(grid, self.start)
+        passable, starts = self.passable(board.rules)[grid] & board.inside, board.showing_any(grid, self.start)
         if self.movement == "walker":
             return graph_of(board, grid, passable, self.sockets).nearest(starts)[0].reshape(grid.shape)
         free, solid = set(positions(passable)), set(positions(board.showing_any(grid, self.solid)))
@@ -73,7 +93,7 @@ class Route(Rule):
 
     def shortest(self, board: Board, grid: TileGrid) -> list[Position]:
         """One route of a map that has one, from the goal back to the start."""
-        steps, passable = self.steps(board, grid).ravel(), self.passable(board)[grid] & board.inside
+        steps, passable = self.steps(board, grid).ravel(), self.passable(board.rules)[grid] & board.inside
         goals = np.flatnonzero(board.showing_any(grid, self.goal))
         route, graph = [goals[steps[goals].argmin()]], graph_of(board, grid, passable, self.sockets)
         free, solid = set(positions(passable)), set(positions(board.showing_any(grid, self.solid)))
@@ -106,6 +126,7 @@ class Route(Rule):
                         yield across, low
 
     def violations(self, board: Board, grid: TileGrid) -> Iterator[Violation]:
+        self.check_fit(board)
         length = self.steps(board, grid)[board.showing_any(grid, self.goal)].min(initial=math.inf)
         start = next(positions(board.showing_any(grid, self.start)), None)
         if length == math.inf:

@@ -7,14 +7,15 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 
-from .._errors import BadInput, index_of
+from .._errors import BadInput, index_of, listing
 from .._grid import side_names
 from .._model.check import Violation, positions
 from .._model.rules import Flags
 from .._model.tiles import TileGrid
 from .._validation import Names, one_or_many
-from .base import Axis, Point, Region, Rule, Tiles
+from .base import Axis, InWorld, Point, Region, Rule, Tiles
 from .board import Board
+from .lowering import Lowering
 
 
 class Pin(Rule):
@@ -36,6 +37,16 @@ class Pin(Rule):
 class Border(Pin):
     kind: Literal["border"]
     sides: Names = ()
+
+    def lower(self, out: Lowering) -> None:
+        names = side_names(out.rules.dimensions)
+        sides = {index_of("side", side, names) for side in self.sides or names}
+        out.pin(out.tiles(self.tiles), places=True, sides=sum(1 << side for side in sides))
+
+    def in_world(self, edges: tuple[str, ...]) -> InWorld:
+        if self.sides and set(self.sides) <= set(edges):
+            return InWorld()
+        return InWorld(f"The only sides are {listing(edges)}." if edges else "There is no edge.")
 
     def where(self, board: Board) -> Flags:
         """Under a mask, the edges are those of its shape."""
@@ -65,6 +76,15 @@ class Place(Pin):
     def box(self) -> tuple[int, ...]:
         return self.at + (1,) * len(self.at) if self.at else self.region or ()
 
+    def lower(self, out: Lowering) -> None:
+        out.pin(out.tiles(self.tiles), places=True, region=self.box)
+
+    def in_world(self, edges: tuple[str, ...]) -> InWorld:
+        return InWorld(scope="place")
+
+    def check_fit(self, board: Board) -> None:
+        self.where(board)
+
     def where(self, board: Board) -> Flags:
         where = board.region(self.box)
         if not (where.any() or board.sites.corner):
@@ -75,6 +95,12 @@ class Place(Pin):
 class Forbid(Pin):
     kind: Literal["forbid"]
     region: Region | None = None
+
+    def lower(self, out: Lowering) -> None:
+        out.pin(~out.tiles(self.tiles), places=False, region=self.region)
+
+    def in_world(self, edges: tuple[str, ...]) -> InWorld:
+        return InWorld(scope="place" if self.region else "block")
 
     def where(self, board: Board) -> Flags:
         return board.region(self.region)
@@ -88,6 +114,15 @@ class Mirror(Rule):
     axis: Annotated[
         tuple[Axis, ...], Field(min_length=1), BeforeValidator(one_or_many, json_schema_input_type=Axis | list[Axis])
     ] = ("x",)
+
+    def lower(self, out: Lowering) -> None:
+        """It is no pin or filter, but one more axis of the rules."""
+
+    def in_world(self, edges: tuple[str, ...]) -> InWorld:
+        return InWorld("There is no middle.")
+
+    def check_fit(self, board: Board) -> None:
+        self.axes(board)
 
     def axes(self, board: Board) -> list[int]:
         """Of the map's arrays."""

@@ -5,17 +5,25 @@ from typing import Literal
 
 import numpy as np
 
+from .._abi import recipe as abi
 from .._model.check import Violation
 from .._model.tiles import TileGrid
-from .base import Length, Rule, Tiles
+from .base import InWorld, Length, Rule, Tiles
 from .board import Board
 from .graphs import graph_of
+from .lowering import Lowering
 
 
 class Spacing(Rule):
     kind: Literal["spacing"]
     tiles: Tiles
     distance: Length
+
+    def lower(self, out: Lowering) -> None:
+        out.add(abi.Spacing(view=out.view(out.tiles(self.tiles)), distance=self.distance))
+
+    def in_world(self, edges: tuple[str, ...]) -> InWorld:
+        return InWorld(reach=self.distance - 1)
 
     def violations(self, board: Board, grid: TileGrid) -> Iterator[Violation]:
         """The closest pairs are among those whose surroundings touch."""
@@ -33,15 +41,18 @@ class MaxRun(Rule):
     tiles: Tiles
     length: Length
 
-    def limit(self, board: Board) -> int:
-        """A run that outgrows the longest line has gone round a wrapping map, and has no end."""
-        return min(self.length, board.sites.longest_line)
+    def lower(self, out: Lowering) -> None:
+        out.add(abi.Run(view=out.view(out.tiles(self.tiles)), longest=self.length))
+
+    def in_world(self, edges: tuple[str, ...]) -> InWorld:
+        return InWorld(reach=self.length)
 
     def violations(self, board: Board, grid: TileGrid) -> Iterator[Violation]:
+        """A run that outgrows the longest line has gone round a wrapping map, and has no end."""
         members = np.append(board.showing_any(grid, self.tiles), False)
         for ahead in board.neighbours.T[1::2]:
             starts = ends = np.flatnonzero(members)
-            for _ in range(self.limit(board)):
+            for _ in range(min(self.length, board.sites.longest_line)):
                 going_on = members[ahead[ends]]
                 starts, ends = starts[going_on], ahead[ends[going_on]]
             for start in starts:

@@ -2,6 +2,6 @@
 
 from .box import Box
 from .orientation import AS_DRAWN, ORIENTATIONS, Orientation
-from .topology import Grid, Position, Stagger, side_names
+from .topology import Grid, Position, Stagger, opposite, side_names
 
-__all__ = ["AS_DRAWN", "ORIENTATIONS", "Box", "Grid", "Orientation", "Position", "Stagger", "side_names"]
+__all__ = ["AS_DRAWN", "ORIENTATIONS", "Box", "Grid", "Orientation", "Position", "Stagger", "opposite", "side_names"]

@@ -5,6 +5,8 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from .topology import opposite
+
 Item = TypeVar("Item", bound=np.generic)
 
 
@@ -35,7 +37,7 @@ class Orientation(NamedTuple):
             return direction
         anticlockwise = (0, 3, 1, 2)  # left, down, right, up
         turned = anticlockwise[(anticlockwise.index(direction) + self.turns) % 4]
-        return turned ^ 1 if self.mirrored and turned < 2 else turned
+        return opposite(turned) if self.mirrored and turned < 2 else turned
 
 
 AS_DRAWN = Orientation(0, False)

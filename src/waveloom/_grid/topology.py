@@ -1,6 +1,6 @@
 """A box of cells that may wrap.
 
-Directions are numbered -x, +x, -y, +y, -z, +z, so `d ^ 1` is opposite to `d` and `d // 2` is its axis.
+Directions are numbered -x, +x, -y, +y, -z, +z, so `d // 2` is the axis of `d`.
 """
 
 import math
@@ -15,6 +15,10 @@ from .._errors import BadInput
 from .box import Box
 
 Position = tuple[int, ...]  # x, y[, z]
+
+
+def opposite(direction: int) -> int:
+    return direction ^ 1
 
 
 def side_names(dimensions: int) -> tuple[str, ...]:

@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import BaseModel
 
 from .._errors import listing
+from .._grid import opposite
 from .._model.rules import Flags, Rules
 from .remedies import Remedy
 from .trials import Finding, Measured
@@ -61,7 +62,7 @@ def _dead_ends(rules: Rules) -> Iterator[Advice]:
     """The ground and the sky of a 3D map are meant to end, so they are left to `on_start`."""
     usable = rules.weights > 0
     for side in range(min(4, len(rules.sides)) if rules.dimensions == 3 else len(rules.sides)):
-        if tiles := np.flatnonzero(usable & ~rules.allowed_beside(usable, side ^ 1)).tolist():
+        if tiles := np.flatnonzero(usable & ~rules.allowed_beside(usable, opposite(side))).tolist():
             message = f"Nothing may lie on the {rules.sides[side]} side of {_named(rules, tiles)}, so only an edge of "
             yield Advice(kind="dead_end", message=f"{message}the map can. Check the sockets or pairs.", tiles=tiles)
 

@@ -10,8 +10,7 @@ from .._api.run import Run
 from .._api.trial import Report
 from .._constraints.placing import Forbid
 from .._model.rules import Indices, Rules
-from .._solve.layout import lay_out
-from .._solve.memory import bytes_needed
+from .._solve.search import bytes_needed
 from .._solve.snapshot import possible_tiles
 from .advice import Advice, on_colours, on_rules, on_start, on_trials
 from .remedies import find_remedy
@@ -80,7 +79,7 @@ def inspect(model: Model, report: Report = None) -> Findings:
             for grid, count, neighbours in zip(rules.shown.tolist(), rules.weights, counts.tolist(), strict=True)
         ],
         size=job.problem.sites.shape[::-1],
-        memory=bytes_needed(job.problem, lay_out(rules)),
+        memory=bytes_needed(job.problem, strategy_of(job.recipe)),
         trials=own.trials,
         styles=[style for style in (own.style, remedy.measured.style if remedy else None) if own.style and style],
         advice=advice,

@@ -79,7 +79,7 @@ def measure(model: Model, report: Report = None, runs: int = _RUNS) -> Measured:
     for seed in range(runs):
         # Later runs only count dead ends.
         search = trial(rules, strategy if len(grids) < _STYLE_RUNS else strategy.first_pass(), seed, report)
-        contradicted += bool(search.state.progress.conflicts)
+        contradicted += bool(search.report.conflicts)
         if search.status == "solved":
             grids.append(search.tiles())
     styled = grids[:_STYLE_RUNS]

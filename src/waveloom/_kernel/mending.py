@@ -1,67 +1,89 @@
-"""What follows a finished map that breaks a constraint: redo a part of it, and keep the better of the two."""
+"""What follows a finished map that breaks a constraint: redo a part of it, and keep the better of the two.
 
-from .chance import below
-from .filters import judge
-from .filters.design import ANYTHING
-from .jit import compiled
-from .moves import abandon_mend, forget, keep_mend, reopen, repair_radius
-from .recovery import recover
-from .state import GOING, SOLVED, STUCK, State
+A *mend* reopens the cells around the fault, and does what the verdict demands there. The usual search fills them, and
+brings the map back here. One map is better than another if the first filter that it breaks comes later, or is the
+same one with a smaller fault.
+"""
+
+from .._abi.job import RUNNING, SOLVED
+from .best import keep_as_best, reopen_around_queue, restore_best
+from .filters import broken_constraint, judge
+from .filters.design import ANYTHING, faulty_cell
+from .history import forget
+from .random import below
+from .recovery import recover, reopening_radius, reset_record
+from .state import STUCK, Search
 from .views import restrict
 from .wave import enqueue
 
-REWRITE_RADIUS = 12
-_MENDS_ALLOWED = 32  # without progress, for each unit of patience
+_FAILURES_ALLOWED = 32  # mends without a gain, for each unit of patience
+_REWRITE_RADIUS = 12
+_REWRITES = 6  # of each cell, on average
+WORSE, AS_GOOD, BETTER = range(3)
 
 
-@compiled
-def _gain(state: State) -> int:
-    """Above 0 if the map is better than the best so far, and below if it is worse."""
-    verdict, mend = state.design.verdict, state.mend
-    return verdict.filter - mend.filter or mend.fault - verdict.fault if mend.active else 1
+def reset_mending(search: Search, is_copying: bool) -> None:
+    search.mending.failures = search.mending.rewrites = 0
+    search.mending.is_copying = is_copying
 
 
-@compiled
-def _begin_mend(state: State) -> None:
-    wave, design, progress, mend = state.wave, state.design, state.progress, state.mend
-    forget(state)
-    progress.fewest_undecided, progress.filtering = len(state.solution) + 1, True
-    progress.repairs += 1
-    if not design.verdict.fault:
-        mend.rewrites -= 1
-        enqueue(wave, below(state.dice, len(state.solution)))
-        reopen(state, REWRITE_RADIUS)
-        return
-    demands = design.demands[: design.verdict.demands]
-    for index in range(len(demands)):
-        enqueue(wave, design.views.cells[demands[index, 1]])
-    reopen(state, design.verdict.radius + repair_radius(mend.failures + 1))
-    for index in range(len(demands)):
-        view, site, wanted = demands[index, 0], demands[index, 1], demands[index, 2]
-        if wanted != ANYTHING and not restrict(design.views, wave, view, site, wanted):
-            abandon_mend(state)
-            return
+def ask_for_rewrites(search: Search) -> None:
+    """Enough mends at random to hide the map that the search begins with."""
+    side = 2 * _REWRITE_RADIUS
+    at_once = side * side // 2 if search.board.settings.dimensions == 2 else side * side * side // 6
+    search.mending.rewrites = _REWRITES * search.wave.cells // at_once + 1
 
 
-@compiled
-def finish(state: State) -> int:
-    """Called when every cell is decided."""
-    design, verdict, mend, plan = state.design, state.design.verdict, state.mend, state.plan
-    judge(design, state.wave, mend.filter * mend.abandoned, True)
-    if verdict.fault and not plan.patience:
-        return recover(state, design.views.cells[design.demands[0, 1]], verdict.filter)
-    gain = _gain(state)
-    if gain < 0 or (gain == 0 and plan.sparing and not mend.abandoned):
-        abandon_mend(state)
-        return GOING
-    keep_mend(state)
-    mend.filter, mend.fault, mend.abandoned = verdict.filter, verdict.fault, False
-    mend.failures = 0 if gain or not verdict.fault else mend.failures + 1
-    mend.active = verdict.fault > 0 or mend.rewrites > 0
-    if not mend.active:
+def mend(search: Search) -> int:
+    """Called when every cell is decided. Returns the status."""
+    design, verdict, mending, best = search.design, search.design.verdict, search.mending, search.best
+    # The best map is known to pass the filters before its own. It is judged again only to get a new demand.
+    passes = judge(design, mending.filter if best.was_restored else 0, finished=True)
+    if not passes and search.attempt.patience == 0:
+        return recover(search, faulty_cell(design), broken_constraint(design))
+    if passes and mending.rewrites == 0:
         return SOLVED
-    if verdict.fault and (mend.failures > _MENDS_ALLOWED * plan.patience or state.wave.at.work > plan.last_work):
-        state.progress.trouble, state.progress.culprit = design.views.cells[design.demands[0, 1]], verdict.filter
+    outcome = _compare_with_best(search)
+    needs_gain = len(search.job.guide) > 0  # a repair should change nothing for nothing
+    if outcome == WORSE or (outcome == AS_GOOD and needs_gain and not best.was_restored):
+        restore_best(search)
+        return RUNNING
+    keep_as_best(search)
+    mending.filter, mending.fault = verdict.filter, verdict.fault
+    mending.failures = 0 if passes or outcome == BETTER else mending.failures + 1
+    is_hopeless = mending.failures > _FAILURES_ALLOWED * search.attempt.patience
+    if not passes and (is_hopeless or search.wave.work > search.attempt.last_work):
+        search.blame.cell, search.blame.culprit = faulty_cell(design), broken_constraint(design)
         return STUCK
-    _begin_mend(state)
-    return GOING
+    _begin_mend(search)
+    return RUNNING
+
+
+def _compare_with_best(search: Search) -> int:
+    verdict, best = search.design.verdict, search.mending
+    if not search.best.exists or verdict.filter > best.filter:
+        return BETTER
+    if verdict.filter < best.filter:
+        return WORSE
+    return BETTER if verdict.fault < best.fault else WORSE if verdict.fault > best.fault else AS_GOOD
+
+
+def _begin_mend(search: Search) -> None:
+    wave, verdict, mending = search.wave, search.design.verdict, search.mending
+    forget(search)
+    reset_record(search)
+    mending.is_copying = False
+    mending.total += 1
+    if not verdict.fault:
+        mending.rewrites -= 1
+        enqueue(wave, below(search.random, wave.cells))
+        reopen_around_queue(search, _REWRITE_RADIUS)
+        return
+    demands = verdict.demands[: verdict.demanded]
+    for demand in demands:
+        enqueue(wave, search.board.cell_of[demand.site])
+    reopen_around_queue(search, verdict.radius + reopening_radius(mending.failures + 1))
+    for demand in demands:
+        if demand.state != ANYTHING and not restrict(search.design.views, demand.view, demand.site, demand.state):
+            restore_best(search)
+            return

@@ -1,69 +1,100 @@
-"""What the search does at a conflict: undo and ban, or reopen the cells around it."""
+"""What the search does at a conflict, from the cheapest step to the dearest.
 
-from .jit import compiled
-from .moves import abandon_mend, reopen, repair_radius, rewind
-from .resembling import recover_in_patch
-from .state import GOING, IMPOSSIBLE, SEARCHING, STUCK, State
-from .wave import ban, copy_row, enqueue
+1. *Backtrack*: undo the last decision and ban it.
+2. After too many of those in a row, *reopen* the cells around the conflict, and leave the rest of the map as it is.
+3. If reopening does not get the search any further, the attempt is stuck.
+
+Getting further than ever before, a *record*, resets the counts.
+"""
+
+from .._abi.job import IMPOSSIBLE, RUNNING
+from .best import reopen_around_queue, restore_best
+from .history import backtrack, return_to
+from .primitives import sqrt
+from .state import STUCK, Search
+from .wave import NO_CELL, enqueue
 
 # Propagation reaches further while there is more than one conflict for this many decided cells.
 _CONFLICT_PRICE = 200
 _CONFLICTS_ON_TRUST = 8
-_STREAK_ALLOWED = 64  # repairs without progress, for each unit of patience
+_STREAK_ALLOWED = 64  # reopenings without a record, for each unit of patience
 _STREAK_IN_A_MEND = 3
+_CELLS_ON_TRUST = 1024  # that count as decided before any is
 
 
-@compiled
-def note_progress(state: State) -> None:
-    """Getting further than ever before ends a streak of failures."""
-    progress, undecided = state.progress, state.agenda.ranking.undecided
-    if undecided < progress.fewest_undecided:
-        progress.credit += progress.fewest_undecided - undecided
-        progress.fewest_undecided = undecided
-        progress.backtracks = progress.streak = 0
+def reset_recovery(search: Search, reach: int) -> None:
+    search.recovery.reach, search.recovery.reopened = reach, 0
+    reset_record(search)
 
 
-@compiled
-def _note_conflict(state: State, cell: int, culprit: int) -> None:
-    wave, progress, failures = state.wave, state.progress, state.failures
-    progress.conflicts += 1
-    progress.credit -= _CONFLICT_PRICE
-    if progress.credit < -_CONFLICTS_ON_TRUST * _CONFLICT_PRICE:
-        wave.at.reach = progress.reach = min(2 * progress.reach, len(wave.options))
-        progress.credit = 0
-    failures[cell] += 1
-    if progress.trouble < 0 or failures[cell] >= failures[progress.trouble]:
-        progress.trouble, progress.culprit = cell, culprit
-        for direction in range(len(state.scene)):
-            copy_row(wave.rows, wave.neighbours[cell, direction], state.scene, direction)
+def reset_record(search: Search) -> None:
+    search.recovery.fewest_undecided = search.wave.cells + 1
 
 
-@compiled
-def recover(state: State, conflict: int, culprit: int) -> int:
-    wave, plan, progress, decisions = state.wave, state.plan, state.progress, state.decisions
-    if state.patching.stage != SEARCHING:
-        return recover_in_patch(state)
-    _note_conflict(state, conflict, culprit)
-    if progress.exhaustive and not progress.depth:
+def note_progress(search: Search) -> None:
+    recovery, undecided = search.recovery, search.ranking.undecided
+    if undecided < recovery.fewest_undecided:
+        recovery.credit += recovery.fewest_undecided - undecided
+        recovery.fewest_undecided = undecided
+        recovery.backtracks = recovery.streak = 0
+
+
+def blame(search: Search, cell: int, culprit: int) -> None:
+    record, wave = search.blame, search.wave
+    if record.cell == NO_CELL or record.counts[cell] >= record.counts[record.cell]:
+        record.cell, record.culprit = cell, culprit
+        for direction in range(wave.directions):
+            record.around[direction] = wave.rows[wave.neighbours[cell, direction]]
+
+
+def reopening_radius(streak: int) -> int:
+    """Mostly small, and now and then larger, as in Luby's sequence: each area gets an equal share of the work.
+
+    Filling a large hole tends to leave new faults in it, so a radius that only grows runs away.
+    """
+    largest_power_of_two = streak & -streak  # that divides it
+    return 2 + int(sqrt(4.0 * largest_power_of_two))
+
+
+def recover(search: Search, cell: int, culprit: int) -> int:
+    """Returns the status. If that is RUNNING, the wave has no empty row, and its queue holds what must propagate."""
+    attempt, history, recovery = search.attempt, search.history, search.recovery
+    _note_conflict(search, cell, culprit)
+    if history.is_complete and history.depth == 0:
         return IMPOSSIBLE
-    affordable = wave.at.work <= plan.last_work and progress.conflicts <= plan.last_conflict
-    if affordable and progress.depth and progress.backtracks < plan.backtracks:
-        progress.backtracks += 1
-        progress.depth -= 1
-        rewind(state, decisions.marks[progress.depth])
-        ban(wave, decisions.cells[progress.depth], decisions.patterns[progress.depth])
-        return GOING
-    if state.mend.active and (progress.streak >= _STREAK_IN_A_MEND or not progress.backtracks):
-        abandon_mend(state)
-        return GOING
-    rewind(state, progress.settled)
-    earned = plan.patience * (len(wave.neighbours) - progress.fewest_undecided + 1024)
-    converging = progress.reopened < earned and progress.streak < _STREAK_ALLOWED * plan.patience
-    if not (state.mend.active or (affordable and converging)):
+    is_affordable = search.wave.work <= attempt.last_work and search.blame.conflicts <= attempt.last_conflict
+    if is_affordable and history.depth > 0 and recovery.backtracks < attempt.backtracks_allowed:
+        recovery.backtracks += 1
+        backtrack(search)
+        return RUNNING
+    if search.best.exists:  # so this is a mend, and another is cheaper than a long struggle with this one
+        fails_at_once = recovery.backtracks == 0
+        if fails_at_once or recovery.streak >= _STREAK_IN_A_MEND:
+            restore_best(search)
+            return RUNNING
+    return_to(search, history.settled)
+    if not (search.best.exists or (is_affordable and _is_converging(search))):
         return STUCK
-    progress.depth = progress.exhaustive = progress.backtracks = 0
-    progress.streak += 1
-    progress.repairs += 1
-    enqueue(wave, conflict)
-    progress.reopened += reopen(state, repair_radius(progress.streak))
-    return GOING
+    recovery.backtracks = 0
+    recovery.streak += 1
+    recovery.reopenings += 1
+    enqueue(search.wave, cell)
+    recovery.reopened += reopen_around_queue(search, reopening_radius(recovery.streak))
+    return RUNNING
+
+
+def _note_conflict(search: Search, cell: int, culprit: int) -> None:
+    recovery = search.recovery
+    search.blame.conflicts += 1
+    search.blame.counts[cell] += 1
+    blame(search, cell, culprit)
+    recovery.credit -= _CONFLICT_PRICE
+    if recovery.credit < -_CONFLICTS_ON_TRUST * _CONFLICT_PRICE:
+        search.wave.reach = recovery.reach = min(2 * recovery.reach, search.wave.patterns)
+        recovery.credit = 0
+
+
+def _is_converging(search: Search) -> bool:
+    recovery, patience = search.recovery, search.attempt.patience
+    decided = search.wave.cells - recovery.fewest_undecided + _CELLS_ON_TRUST
+    return recovery.reopened < patience * decided and recovery.streak < patience * _STREAK_ALLOWED

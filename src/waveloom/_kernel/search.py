@@ -1,132 +1,123 @@
 """The search loop: propagate, filter, then decide or recover. It can pause anywhere without changing the map."""
 
-from .agenda import NO_CELL, next_cell, rank
+from .._abi.job import CALLER, CANDIDATE, MODEL, RUNNING, SETTLED, SOLVED, STEPPED
+from .attempts import begin_next_attempt, repeat_background, take_in_start
+from .best import drop_best
 from .choice import choose
-from .faces import propagate_by_faces
-from .filters import judge, prune
-from .jit import Entry, by_reference, compiled, signed
-from .mending import finish
-from .moves import forget
+from .filters import broken_constraint, judge, prune
+from .filters.design import faulty_cell
+from .history import decide, forget, update_ranking, update_views
+from .mending import mend
+from .patching import NOT_PATCHING, begin_patching, discard_patch, patch, recover_in_patch
+from .propagation import propagate
+from .ranking import next_cell
 from .recovery import note_progress, recover
-from .resembling import resemble
-from .state import GOING, PAUSED, REQUEST, RULES, SEARCHING, SETTLED, STEPPED, TRAIL_FULL, UNSEEN, State
+from .state import STUCK, UNSEEN, Search
 from .steering import take_aim
-from .tables import propagate_by_table
-from .views import look, note_everything
-from .wave import NO_CONFLICT, begin_move, collapse, copy_row, narrow
+from .wave import NO_CELL, begin_epoch, has_room_for_an_epoch
 
-_RANKED_AT_ONCE = 4096
-_JUDGED_AT_EACH_STEP = 4096  # cells, in an exhaustive search
-_FAILURES_FOR_DOUBT = 8  # of mends that kept too close to the map under repair
-_SHAPING_STREAK = 32  # repairs, after which a dull map is better than none
+TRAIL_KEPT = 4096  # entries: enough to undo many epochs, and few enough to stay in cache
+_JUDGED_AT_EACH_STEP = 4096  # cells, in a search that could end in a proof
+_SHAPING_STREAK = 32  # reopenings, after which a dull map is better than none
 
 
-@compiled
-def _propagate(state: State) -> int:
-    """Runs until the queue is empty or it is time to pause. Returns the cell that was emptied, if any."""
-    if len(state.table):
-        return propagate_by_table(state.wave, state.table)
-    return propagate_by_faces(state.wave, state.faces)
-
-
-@compiled
-def _rank_start(state: State) -> None:
-    """Puts some more cells in the agenda and the views. The first time, keeps their rows for later starts."""
-    wave, progress = state.wave, state.progress
-    count = min(progress.unranked, _RANKED_AT_ONCE)
-    progress.unranked -= count
-    for index in range(count):
-        wave.trail_cells[index] = progress.unranked + index
-        if not progress.decisions:
-            copy_row(wave.rows, progress.unranked + index, wave.starts, progress.unranked + index)
-    rank(state.agenda, wave, wave.trail_cells, 0, count)
-    look(state.design.views, wave, wave.trail_cells, 0, count, 0)
-    wave.at.work += count
-
-
-@compiled
-def _filter(state: State) -> int:
-    """Shows the filters what the last move changed. What they change is a move of its own."""
-    wave, progress, views = state.wave, state.progress, state.design.views
-    if progress.watched == UNSEEN:
-        note_everything(views)
-        take_aim(state.odds.leans.aims, views)
-    else:
-        look(views, wave, wave.trail_cells, progress.watched, wave.at.top, 1)
-    progress.watched = wave.at.top
-    views.at.shaping = not progress.exhaustive and state.plan.patience > 0 and progress.streak < _SHAPING_STREAK
-    begin_move(wave)
-    conflict = prune(state.design, wave) if progress.filtering else NO_CONFLICT
-    return GOING if conflict == NO_CONFLICT else recover(state, conflict, state.design.verdict.filter)
-
-
-@compiled
-def _grant_requests(state: State) -> int:
-    requests, count = state.requests, state.progress.requests
-    state.progress.requests = 0
-    begin_move(state.wave)
-    for index in range(count):
-        if not narrow(state.wave, requests.cells[index], requests.rows[index], True):
-            return recover(state, requests.cells[index], REQUEST)
-    return GOING
-
-
-@compiled
-def _decide(state: State) -> int:
-    wave, design, plan, progress, decisions = state.wave, state.design, state.plan, state.progress, state.decisions
-    rank(state.agenda, wave, wave.trail_cells, progress.reviewed, wave.at.top)
-    progress.reviewed = wave.at.top
-    note_progress(state)
-    cell = next_cell(state.agenda)
-    if len(design.filters) and progress.exhaustive and progress.judged != wave.at.move:
-        progress.judged = signed(wave.at.move)
-        if not progress.depth or len(state.solution) <= _JUDGED_AT_EACH_STEP:
-            judge(design, wave, 0, cell == NO_CELL)
-            if design.verdict.fault:
-                return recover(state, design.views.cells[design.demands[0, 1]], design.verdict.filter)
-    resembling = state.patching.stage != SEARCHING
-    if cell == NO_CELL:
-        return resemble(state) if resembling else finish(state)
-    if progress.decisions == plan.last_decision:
-        return STEPPED
-    stale = wave.at.top > plan.trail_kept or (len(design.filters) > 0 and plan.patience > 0 and progress.exhaustive > 0)
-    if stale and not resembling:  # a patch is discarded by undoing all of it
-        forget(state)
-    if wave.at.top + len(wave.rows) > len(wave.trail_cells):
-        return TRAIL_FULL
-    wave.at.reach = progress.reach
-    doubt = plan.sparing * state.mend.failures // _FAILURES_FOR_DOUBT
-    pattern = choose(state.odds, wave, design.views, state.dice, cell, progress.filtering > 0, resembling, doubt)
-    decisions.marks[progress.depth] = progress.settled = wave.at.top
-    decisions.cells[progress.depth] = progress.last_cell = cell
-    decisions.patterns[progress.depth] = pattern
-    progress.depth += 1
-    progress.decisions += 1
-    begin_move(wave)
-    collapse(wave, cell, pattern)
-    return GOING
-
-
-@Entry
-def advance(whole: State) -> int:
-    state: State = by_reference(whole)
-    wave, at, progress, status = state.wave, state.wave.at, state.progress, GOING
-    while status == GOING:
-        conflict = _propagate(state)
-        unfiltered = len(state.design.filters) > 0 and progress.watched != at.top
-        if conflict != NO_CONFLICT:
-            status = recover(state, conflict, RULES)
-        elif at.work >= at.pause_at:
-            status = PAUSED
-        elif progress.unranked:
-            _rank_start(state)
-        elif unfiltered or progress.requests:
-            if at.top + len(wave.rows) > len(wave.trail_cells):
-                status = TRAIL_FULL
-            else:
-                status = _filter(state) if unfiltered else _grant_requests(state)
-        elif state.plan.hooked and progress.told != at.top:
+def advance(search: Search, until: int) -> int:
+    """Runs until that much work is done, or there is something to tell the caller. Returns the status."""
+    wave, history, status = search.wave, search.history, RUNNING
+    if search.rejected != NO_CELL:
+        cell, search.rejected, search.is_offered = search.rejected, NO_CELL, False
+        status = _at_conflict(search, cell, CALLER)
+    while status == RUNNING:
+        conflict = propagate(search.propagator, wave, until)
+        if conflict != NO_CELL:
+            status = _at_conflict(search, conflict, MODEL)
+        elif wave.work >= until:
+            break
+        elif search.attempt.unranked:
+            take_in_start(search)
+        elif not has_room_for_an_epoch(wave):
+            _make_room(search)
+        elif len(search.recipe.filters) and history.viewed != wave.trail_length:
+            status = _filter(search)
+        elif search.board.settings.hooked and history.reported != wave.trail_length:
+            begin_epoch(wave)  # for what the caller may rule out
             status = SETTLED
         else:
-            status = _decide(state)
+            status = _at_fixed_point(search)
     return status
+
+
+def _is_patching(search: Search) -> bool:
+    return search.patching.stage != NOT_PATCHING
+
+
+def _at_conflict(search: Search, cell: int, culprit: int) -> int:
+    if _is_patching(search):
+        recover_in_patch(search)
+        return RUNNING
+    status = recover(search, cell, culprit)
+    return begin_next_attempt(search) if status == STUCK else status
+
+
+def _make_room(search: Search) -> None:
+    if _is_patching(search):  # which could not be undone without its trail
+        discard_patch(search)
+    else:
+        forget(search)
+
+
+def _filter(search: Search) -> int:
+    """Shows the filters what the last epoch changed. What they change is an epoch of its own."""
+    design, is_start = search.design, search.history.viewed == UNSEEN
+    update_views(search)
+    if is_start:
+        take_aim(design.steering)
+    begin_epoch(search.wave)
+    if search.mending.is_copying:
+        return RUNNING
+    has_time = search.attempt.patience > 0 and search.recovery.streak < _SHAPING_STREAK
+    design.may_shape = has_time and not search.history.is_complete
+    cell, constraint = prune(design)
+    return RUNNING if cell == NO_CELL else _at_conflict(search, cell, constraint)
+
+
+def _at_fixed_point(search: Search) -> int:
+    """Nothing more follows from the decisions so far."""
+    wave, history, has_filters = search.wave, search.history, len(search.recipe.filters) > 0
+    update_ranking(search)
+    note_progress(search)
+    cell = next_cell(search.ranking)
+    if has_filters and history.is_complete and search.judged != wave.epoch:
+        search.judged = wave.epoch
+        is_cheap = history.depth == 0 or wave.cells <= _JUDGED_AT_EACH_STEP
+        if is_cheap and not judge(search.design, 0, finished=cell == NO_CELL):
+            return _at_conflict(search, faulty_cell(search.design), broken_constraint(search.design))
+    if cell == NO_CELL:
+        return _at_finished_map(search)
+    if history.total == search.last_decision:
+        return STEPPED
+    if not (search.attempt.keeps_whole_trail or _is_patching(search)):
+        # With filters, a local attempt gives up its claim to a proof at once, so that they may shape the map.
+        if wave.trail_length > TRAIL_KEPT or (has_filters and search.attempt.patience > 0 and history.is_complete):
+            forget(search)
+    wave.reach = search.recovery.reach
+    decide(search, cell, choose(search, cell, _is_patching(search)))
+    return RUNNING
+
+
+def _at_finished_map(search: Search) -> int:
+    if _is_patching(search):
+        return patch(search)
+    if search.attempt.is_for_background:
+        repeat_background(search)
+        return RUNNING
+    if not search.is_offered:
+        status = mend(search)
+        if status != SOLVED:
+            return begin_next_attempt(search) if status == STUCK else status
+        drop_best(search)
+        if search.board.settings.hooked:
+            search.is_offered = True
+            return CANDIDATE
+    search.mending.is_copying = False
+    return begin_patching(search)

@@ -1,77 +1,110 @@
-"""Everything one search reads and writes."""
+"""Everything one search reads and writes. Each record says which module writes it."""
 
-from typing import NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
-
-from .agenda import Agenda
-from .chance import Dice
-from .choice import Odds
-from .faces import Faces
+from .._abi.job import Job
+from .._abi.recipe import Recipe
+from .._abi.structs import U8, U32, Array, Struct, Table
+from .board import Board
 from .filters.design import Design
-from .jit import Scalars
-from .tables import Table
+from .grid import Grid
+from .mix import Mix
+from .preferences import Preferences
+from .propagation import Propagator
+from .random import Random
+from .ranking import Ranking
+from .start import Start
 from .wave import Wave
 
-# Why the kernel returned. After all but the last two it can be called again to go on.
-PAUSED, STEPPED, TRAIL_FULL, SETTLED, UNCHECKED, SOLVED, IMPOSSIBLE, STUCK = range(8)
-GOING = -1
-RULES, REQUEST = -1, -2  # what raised a conflict, if no filter did
-SEARCHING, SURVEYING, PATCHING, JUDGING = range(4)  # the stages of a search that resembles
-UNSEEN = -1  # in place of a count of trail entries, before the start was seen
+FOREVER = 1 << 62
+STUCK = -1  # a status within the kernel: the attempt has failed, and the next should begin
+UNSEEN = -1  # in place of a length of the trail, before the start was seen
 
 
-class Plan(Scalars):
-    """How the driver wants this attempt made."""
+class Attempt(Struct):
+    """How the current attempt is made. Written by `attempts`."""
 
-    last_decision: int  # stop once this many are made and propagated
-    last_conflict: int  # the attempt is stuck after this many
-    last_work: int  # or at a conflict after this much work
-    backtracks: int  # in a row, before a repair
-    patience: int  # cells that repairs may reopen for each one decided; 0 for no repairs
-    trail_kept: int  # entries; older moves are forgotten
-    sparing: int  # whether a mend is kept only if it is better, not just as good
-    hooked: int  # whether to return each time the wave has settled
+    rung: int  # of the ladder
+    restarts: int
+    backtracks_allowed: int  # in a row, before a reopening
+    patience: int  # cells that reopenings may undo for each one decided; 0 for no reopenings and no mends
+    keeps_whole_trail: bool
+    last_conflict: int  # it is stuck after this many
+    last_work: int  # or at a conflict after this much
+    budget: int  # of work, for all attempts
+    is_for_background: bool  # whether only a small wrapping corner of the map is being solved
+    background: Grid
+    unranked: int  # cells that are not yet in the ranking and the views
+    knows_starts: bool  # whether `wave.starts` has been propagated
 
 
-class Progress(Scalars):
-    decisions: int  # in all attempts, as are the next two
-    conflicts: int
-    repairs: int
-    last_cell: int  # of the last decision
-    trouble: int  # the cell with the most conflicts, or -1
-    culprit: int  # of its last conflict
-    unranked: int  # cells not yet in the agenda at the start of an attempt
-    reviewed: int  # trail entries that the agenda has seen
-    watched: int  # that the views have
-    told: int  # and that the driver has
-    settled: int  # trail entries before the last decision, ban or repair
-    judged: int  # the last move after which the filters judged an unfinished map
-    filtering: int  # whether filters prune and steer
-    requests: int  # waiting
-    depth: int  # decisions that can be undone
-    exhaustive: int  # whether no option was yet dropped without proof
-    fewest_undecided: int  # in this attempt
-    backtracks: int  # since the last repair or record
+class Decision(Struct):
+    trail_length: int  # before it
+    cell: U32
+    pattern: U32
+
+
+class History(Struct):
+    """The decisions that can be undone, and how much of the trail each of its readers has seen. Written by `history`."""
+
+    decisions: Array[Decision]  # [cells]
+    depth: int
+    is_complete: bool  # whether no option was yet dropped without proof, so that running out of them proves something
+    settled: int  # the trail's length before the last decision or ban, when the wave was consistent
+    ranked: int
+    viewed: int
+    reported: int  # to the caller
+    total: int  # decisions in all attempts
+    last_cell: int
+
+
+class Recovery(Struct):
+    """How well the attempt is getting over its conflicts. Written by `recovery`."""
+
+    fewest_undecided: int  # ever, in this attempt or mend
+    backtracks: int  # since the last reopening or record
+    streak: int  # reopenings since the last record
+    reopened: int  # cells, in this attempt
     reach: int  # of propagation, once the start is settled
     credit: int  # cells decided, less a price for each conflict, since the reach last grew
-    streak: int  # repairs since the last record
-    reopened: int  # cells, in this attempt
+    reopenings: int  # in all attempts
 
 
-class Mend(Scalars):
-    active: int  # whether `solution` holds a finished map to return to
-    filter: int  # the first that it breaks
+class Blame(Struct):
+    """Where the conflicts were, for explaining a failure. Written by `recovery`."""
+
+    conflicts: int
+    counts: Array[U32]  # [cells]
+    cell: int  # with the most
+    culprit: int  # of its last conflict
+    around: Table[int]  # [directions, words] its neighbours' rows then
+
+
+class Best(Struct):
+    """The best finished map so far, and the cells that may have changed since. Written by `best`."""
+
+    exists: bool
+    patterns: Array[U32]  # [cells]
+    changed: Array[U32]  # [cells]
+    changed_count: int
+    is_changed: Array[U8]  # [cells]
+    was_restored: bool  # whether the wave has just returned to it
+
+
+class Mending(Struct):
+    """Written by `mending`."""
+
+    filter: int  # the first that the best map breaks
     fault: int
-    abandoned: int  # whether the wave has just returned to it
     failures: int  # mends since it last got better
-    opened: int  # cells that may differ from it
+    total: int  # mends in all attempts
     rewrites: int  # mends still to make at random, with no fault
+    is_copying: bool  # whether a map under repair is first being copied as it is, with no filters
 
 
-class Patching(Scalars):
+class Patching(Struct):
+    """Written by `patching`."""
+
     stage: int
+    live: Array[U32]  # the cells where a patch may begin
     allowed: int  # cells that patches may open in all
     spent: int
     surveyed: int  # cells
@@ -79,39 +112,36 @@ class Patching(Scalars):
     backtracks: int  # in it
     unjudged: int  # patches that were kept since the constraints were last judged
     batch: int  # of them that are judged together
-    refused: int  # whether they break a constraint
 
 
-class Requests(NamedTuple):
-    """From the driver: cells, and the patterns that each may keep."""
+class Search(Struct):
+    """Its own fields are written by `search`, and by `interface` between slices."""
 
-    cells: NDArray[np.uint32]
-    rows: NDArray[np.uint64]
+    has_avx2: bool  # first, where the library looks for it
+    status: int
+    last_decision: int  # it stops once this many are made and propagated
+    rejected: int  # a cell at which the caller has refused the wave, or NO_CELL
+    is_offered: bool  # whether the caller has been shown a finished map
+    judged: int  # the last epoch in which the filters judged an unfinished map
 
-
-class Decisions(NamedTuple):
-    marks: NDArray[np.int64]  # [cells] trail entries before each
-    cells: NDArray[np.uint32]  # [cells]
-    patterns: NDArray[np.uint32]  # [cells]
-
-
-class State(NamedTuple):
+    recipe: Recipe
+    job: Job
+    random: Random
+    board: Board
     wave: Wave
-    table: Table  # empty if there are faces
-    faces: Faces
-    agenda: Agenda
-    odds: Odds
-    dice: Dice
-    decisions: Decisions
-    failures: NDArray[np.uint32]  # [cells] conflicts at each
-    scene: NDArray[np.uint64]  # [directions, words] the trouble cell's neighbours at its last conflict
-    solution: NDArray[np.uint32]  # [cells] the patterns of the best finished map
-    opened: NDArray[np.uint32]  # [cells] those reopened since then
-    is_opened: NDArray[np.uint8]  # [cells]
+    propagator: Propagator
+    start: Start
+    ranking: Ranking
+    preferences: Preferences
+    mix: Mix
     design: Design
-    requests: Requests
-    mend: Mend
-    changeable: NDArray[np.uint32]  # the cells where a patch may begin
+    scores: Array[int]  # [patterns] scratch: each option's bias
+    shares: Array[float]  # [patterns] scratch
+
+    attempt: Attempt
+    history: History
+    recovery: Recovery
+    blame: Blame
+    best: Best
+    mending: Mending
     patching: Patching
-    plan: Plan
-    progress: Progress

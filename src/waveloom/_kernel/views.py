@@ -3,87 +3,129 @@
 Views are a function of the wave, so undoing needs only another look at the cells that changed.
 """
 
-from typing import NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
-
-from .jit import Scalars, compiled
+from .._abi.structs import U8, U32, Array, Ref, Struct, Table
+from .board import DRAWN, Board, is_free, is_in_box, is_in_scope, sites_shown_by
+from .primitives import Arena, allocate, inlined
+from .rows import set_to_showing
 from .wave import Wave, narrow
 
-IN, OUT, MAYBE = 1, 2, 3  # 0 is a site that the view does not cover
-DRAWN = 0xFFFFFFFF
+UNCOVERED, IN, OUT, EITHER = range(4)  # as bits: whether it may be in, and whether it may be out
+UNCHANGED = 0
 
 
-class Sight(Scalars):
-    touched: int  # sites, in the last look
-    starting: int  # whether that look was the first, at every site
-    shaping: int  # whether filters may also refuse what is legal but dull
+class Views(Struct):
+    board: Ref[Board]
+    wave: Ref[Wave]
+    states: Table[U8]  # [views, sites + 1]; the last site is "outside"
+    tallies: Table[int]  # [views, 4] sites in each state
+    masks: Table[int]  # [views × places, words] the patterns that show one of the tiles at a place
+    # What the last look saw
+    touched: Array[U32]  # [sites + 1]
+    touched_count: int
+    changes: Table[U8]  # [views, sites + 1] each touched site's new state, or UNCHANGED
+    is_first_look: bool  # at every site
 
 
-class Views(NamedTuple):
-    states: NDArray[np.uint8]  # [views, sites + 1]; the last site is "outside"
-    tallies: NDArray[np.int64]  # [views, 4] sites in each state
-    masks: NDArray[np.uint64]  # [views, places, words] the patterns that show one of the tiles at a place
-    neighbours: NDArray[np.uint32]  # [sites, directions]
-    cells: NDArray[np.uint32]  # [sites] the cell that shows each; for a drawn site, the nearest that can change
-    places: NDArray[np.uint32]  # [sites] in that cell's window, or DRAWN
-    first_shown: NDArray[np.uint32]  # [cells + 1] where each cell's run of `shown` begins
-    shown: NDArray[np.uint32]  # [sites that are not drawn]
-    touched: NDArray[np.uint32]  # [sites + 1]
-    news: NDArray[np.uint8]  # [views, sites + 1] each touched site's state if it changed, or else 0
-    at: Sight
+def lay_out_views(views: Views, arena: Arena, board: Board, wave: Wave) -> None:
+    count, sites = len(board.recipe.views), board.sites.size
+    views.board, views.wave = board, wave
+    if count:
+        views.states = allocate(arena, count, sites + 1)
+        views.tallies = allocate(arena, count, 4)
+        views.masks = allocate(arena, count * board.recipe.shown.width, wave.rows.width)
+        views.touched = allocate(arena, sites + 1)
+        views.changes = allocate(arena, count, sites + 1)
 
 
-@compiled
-def look(views: Views, wave: Wave, cells: NDArray[np.uint32], first: int, end: int, noting: int) -> None:
-    """Brings the sites of `cells[first:end]` up to date. If `noting`, no cell may be there twice."""
-    states, masks, rows, count = views.states, views.masks, wave.rows, 0
-    if not len(states):
+def prepare_views(views: Views) -> None:
+    board, recipe = views.board, views.board.recipe
+    for number in range(len(views.states)):
+        view = recipe.views[number]
+        tiles = recipe.tile_sets[view.tiles]
+        for place in range(recipe.shown.width):
+            set_to_showing(_mask(views, number, place), recipe.shown, place, tiles)
+        views.tallies[number, UNCOVERED] = board.sites.size
+        for site in range(board.sites.size):
+            if is_in_scope(board, view.constraint, site) and is_in_box(board, view.box, site):
+                set_state(
+                    views, number, site, EITHER if is_free(board, site) else IN if tiles[board.job.drawn[site]] else OUT
+                )
+
+
+@inlined
+def _mask(views: Views, view: int, place: int) -> Array[int]:
+    return views.masks[view * views.board.recipe.shown.width + place]
+
+
+@inlined
+def set_state(views: Views, view: int, site: int, state: int) -> None:
+    views.tallies[view, views.states[view, site]] -= 1
+    views.tallies[view, state] += 1
+    views.states[view, site] = state
+
+
+@inlined
+def may_be_in(views: Views, view: int, site: int) -> bool:
+    return views.states[view, site] & IN != 0
+
+
+@inlined
+def is_in(views: Views, view: int, site: int) -> bool:
+    return views.states[view, site] == IN
+
+
+def covered(views: Views, view: int) -> int:
+    return views.board.sites.size - views.tallies[view, UNCOVERED]
+
+
+@inlined
+def _state_of(row: Array[int], mask: Array[int]) -> int:
+    inside = outside = 0
+    for word in range(len(row)):
+        inside |= row[word] & mask[word]
+        outside |= row[word] & ~mask[word]
+    return (IN if inside else 0) | (OUT if outside else 0)
+
+
+def look(views: Views, cells: Array[U32], noting: bool) -> None:
+    """Brings the sites of some cells up to date. To note the changes for the filters, no cell may be there twice."""
+    if not len(views.states):
         return
-    for index in range(first, end):
-        cell = cells[index]
-        for slot in range(views.first_shown[cell], views.first_shown[cell + 1]):
-            site = views.touched[count] = views.shown[slot]
-            place = views.places[site]
-            for view in range(len(states)):
-                inside = outside = np.uint64(0)
-                for word in range(rows.shape[1]):
-                    inside |= rows[cell, word] & masks[view, place, word]
-                    outside |= rows[cell, word] & ~masks[view, place, word]
-                before, now = states[view, site], IN * (inside != 0) + OUT * (outside != 0)
-                views.news[view, count] = 0
-                if before and now != before:
-                    views.tallies[view, before] -= 1
-                    views.tallies[view, now] += 1
-                    views.news[view, count] = states[view, site] = now
-            count += noting
-    views.at.touched, views.at.starting = count, False
-    wave.at.work += (end - first) * len(states) >> 2
+    board, count = views.board, 0
+    for cell in cells:
+        row = views.wave.rows[cell]
+        for site in sites_shown_by(board, cell):
+            views.touched[count] = site
+            for view in range(len(views.states)):
+                before, now = views.states[view, site], _state_of(row, _mask(views, view, board.place_of[site]))
+                views.changes[view, count] = UNCHANGED
+                if before != UNCOVERED and now != before:
+                    set_state(views, view, site, now)
+                    views.changes[view, count] = now
+            if noting:
+                count += 1
+    views.touched_count, views.is_first_look = count, False
+    views.wave.work += len(cells) * len(views.states) >> 2
 
 
-@compiled
 def note_everything(views: Views) -> None:
-    views.at.touched, views.at.starting = len(views.cells), True
-    for site in range(len(views.cells)):
+    views.touched_count, views.is_first_look = views.board.sites.size, True
+    for site in range(views.touched_count):
         views.touched[site] = site
-        for view in range(len(views.states)):
-            views.news[view, site] = views.states[view, site]
+    views.changes.flat[:] = views.states.flat
 
 
-@compiled
-def could_be(views: Views, wave: Wave, view: int, site: int, state: int) -> bool:
-    """Whether a site's start allows it to be in or out of a view."""
-    found = np.uint64(0)
-    for word in range(0 if views.places[site] == DRAWN else wave.starts.shape[1]):
-        mask = views.masks[view, views.places[site], word]
-        found |= wave.starts[views.cells[site], word] & (mask if state == IN else ~mask)
-    return bool(found)
+def could_be(views: Views, view: int, site: int, state: int) -> bool:
+    """Whether a site's start allows it to be IN a view, or OUT of it."""
+    board = views.board
+    if board.place_of[site] == DRAWN:
+        return False
+    return _state_of(views.wave.starts[board.cell_of[site]], _mask(views, view, board.place_of[site])) & state != 0
 
 
-@compiled
-def restrict(views: Views, wave: Wave, view: int, site: int, state: int) -> bool:
-    """Puts a site in or out of a view, unless it is drawn. False if that leaves its cell nothing."""
-    return views.places[site] == DRAWN or narrow(
-        wave, views.cells[site], views.masks[view, views.places[site]], state == IN
-    )
+def restrict(views: Views, view: int, site: int, state: int) -> bool:
+    """Puts a site IN a view or OUT of it, unless it is drawn. False if that leaves its cell nothing."""
+    board = views.board
+    if board.place_of[site] == DRAWN:
+        return True
+    return narrow(views.wave, board.cell_of[site], _mask(views, view, board.place_of[site]), keeping=state == IN)

@@ -1,163 +1,188 @@
-"""The wave: each cell's remaining patterns, the cells waiting to be propagated, and the undo trail.
+"""The wave: each cell's remaining patterns, the cells waiting to be propagated, and the trail that undoes changes.
 
-Changes come in *moves*: a decision, a ban or a repair, with all that follows from it. The trail
-holds each cell's row as it was before its first change in each move.
+Changes come in *epochs*: a decision, a ban or a reopening, with all that follows from it. The trail holds each cell's
+row as it was before its first change in each epoch, so an epoch needs room for every cell at most.
 
-A cell that still has many options tells its neighbours little, and at the highest cost. Propagation
-therefore passes through a cell only once it has at most `reach` options. A decided cell always
-propagates, so this can delay a conflict but never hide one.
+A cell that still has many options tells its neighbours little, and at the highest cost. Propagation therefore passes
+through a cell only once it has at most `reach` options. A decided cell always propagates, so this can delay a conflict
+but never hide one.
 """
 
-from typing import NamedTuple
+from .._abi.recipe import Link, words_for
+from .._abi.structs import U8, U32, Array, Struct, Table
+from .board import Board
+from .grid import coordinate, length_of, list_neighbours, moved_to, opposite
+from .primitives import Arena, allocate, inlined, leading_zeros
+from .rows import add_pattern, count_patterns, remove_pattern
 
-import numpy as np
-from numpy.typing import NDArray
-
-from .bits import count_bits, lowest_bit, without_lowest_bit
-from .jit import Scalars, compiled, inlined
-
-NO_CONFLICT = -1
+NO_CELL = -1
 GROUP = 4  # directions are padded to a multiple of this, with "outside"
+_LAST_EPOCH = 0xFFFFFFFF
 
 
-class Cursors(Scalars):
-    head: int  # queue[head:tail], modulo its length, waits to be propagated
-    tail: int
-    top: int  # entries on the trail
-    move: np.uint32  # number of the current move
+class Wave(Struct):
+    cells: int  # which is also the number of the cell that is "outside"
+    patterns: int
+    directions: int
+    rows: Table[int]  # [cells + 1, words]; the last is always empty
+    starts: Table[int]  # [cells, words] the rows before any decision
+    neighbours: Table[U32]  # [cells, padded directions]
     reach: int  # at least 1
     work: int  # done so far, in units of about one small cell's visit
-    pause_at: int  # propagation stops, to be resumed, once `work` reaches this
+
+    queue: Array[U32]  # [a power of two > cells]
+    head: int  # queue[head:tail], modulo its length, waits to be propagated
+    tail: int
+    is_queued: Array[U8]  # [cells + 1]
+
+    trail_cells: Array[U32]
+    trail_rows: Table[int]
+    trail_length: int
+    epoch: int
+    saved_in: Array[U32]  # [cells + 1] the last epoch that put each on the trail
+
+    options: Array[U32]  # [patterns] scratch: one cell's patterns
 
 
-class Wave(NamedTuple):
-    rows: NDArray[np.uint64]  # [cells + 1, words] a bit set of patterns; the last, always empty, is "outside"
-    neighbours: NDArray[np.uint32]  # [cells, directions]; direction d is opposite to d ^ 1
-    starts: NDArray[np.uint64]  # [cells, words] the rows before any decision
-    queue: NDArray[np.uint32]  # [a power of two > cells]
-    queued: NDArray[np.uint8]  # [cells + 1]
-    trail_cells: NDArray[np.uint32]  # [capacity]
-    trail_rows: NDArray[np.uint64]  # [capacity, words]
-    saved_in: NDArray[np.uint32]  # [cells + 1] the last move that put the cell on the trail
-    supports: NDArray[np.uint64]  # [directions × words] scratch: what one cell allows beside it
-    options: NDArray[np.uint32]  # [patterns] scratch: one cell's patterns
-    at: Cursors
+def lay_out_wave(wave: Wave, arena: Arena, board: Board, trail: int) -> None:
+    cells, patterns, directions = board.cells.size, len(board.recipe.shown), board.recipe.first_pieces.width
+    wave.cells, wave.patterns, wave.directions = cells, patterns, directions
+    wave.rows = allocate(arena, cells + 1, words_for(patterns))
+    wave.starts = allocate(arena, cells, words_for(patterns))
+    wave.neighbours = allocate(arena, cells, (directions + GROUP - 1) // GROUP * GROUP)
+    wave.queue = allocate(arena, 1 << 64 - leading_zeros(cells))
+    wave.is_queued = allocate(arena, cells + 1)
+    wave.saved_in = allocate(arena, cells + 1)
+    wave.options = allocate(arena, patterns)
+    wave.trail_cells = allocate(arena, trail)
+    wave.trail_rows = allocate(arena, trail, words_for(patterns))
+
+
+def link_cells(wave: Wave, board: Board) -> None:
+    wave.neighbours.flat[:] = wave.cells
+    list_neighbours(board.cells, wave.neighbours)
+    for index in range(len(board.recipe.links)):
+        direction = board.cells.directions + 2 * index
+        for cell in range(wave.cells):
+            wave.neighbours[cell][direction : direction + 2] = _image_of(board, board.recipe.links[index], cell)
+    if len(board.job.drawn):
+        for cell in range(wave.cells):
+            if board.is_dead[cell]:
+                _cut_off(wave, cell)
+
+
+def _image_of(board: Board, link: Link, cell: int) -> int:
+    along, length = coordinate(board.cells, cell, link.axis), length_of(board.sites, link.axis)
+    image = length - board.settings.n - along if link.mirrors else along + length // 2
+    return moved_to(board.cells, cell, link.axis, image % length_of(board.cells, link.axis))
+
+
+def _cut_off(wave: Wave, cell: int) -> None:
+    for direction in range(wave.directions):
+        other = wave.neighbours[cell, direction]
+        if other != wave.cells:
+            wave.neighbours[cell, direction] = wave.neighbours[other, opposite(direction)] = wave.cells
+
+
+def reset_wave(wave: Wave) -> None:
+    """Returns to the start. In this first epoch every cell counts as saved already, since it is never undone."""
+    wave.rows.flat[: len(wave.starts.flat)] = wave.starts.flat
+    clear_queue(wave)
+    wave.saved_in[:] = wave.epoch = 1
+    wave.head = wave.tail = wave.trail_length = 0
 
 
 @inlined
 def enqueue(wave: Wave, cell: int) -> None:
-    at = wave.at
-    wave.queue[at.tail & np.uint32(len(wave.queue) - 1)] = cell
-    at.tail += not wave.queued[cell]
-    wave.queued[cell] = True
+    wave.queue[wave.tail & len(wave.queue) - 1] = cell
+    wave.tail += 1 - wave.is_queued[cell]
+    wave.is_queued[cell] = 1
 
 
 @inlined
 def dequeue(wave: Wave) -> int:
-    at = wave.at
-    cell: int = wave.queue[at.head & np.uint32(len(wave.queue) - 1)]
-    at.head += 1
-    wave.queued[cell] = False
+    cell = wave.queue[wave.head & len(wave.queue) - 1]
+    wave.head += 1
+    wave.is_queued[cell] = 0
     return cell
 
 
-@inlined
-def copy_row(source: NDArray[np.uint64], row: int, target: NDArray[np.uint64], to: int) -> None:
-    for word in range(source.shape[1]):
-        target[to, word] = source[row, word]
+def clear_queue(wave: Wave) -> None:
+    while wave.head != wave.tail:
+        dequeue(wave)
 
 
 @inlined
-def has_pattern(row: NDArray[np.uint64], pattern: int) -> bool:
-    return bool(row[pattern >> 6] >> np.uint64(pattern & 63) & np.uint64(1))
+def begin_epoch(wave: Wave) -> None:
+    assert wave.head == wave.tail
+    if wave.epoch == _LAST_EPOCH:
+        wave.saved_in[:] = wave.epoch = 0
+    wave.epoch += 1
+    wave.head = wave.tail = 0  # which keeps the queue within a few cache lines
 
 
-@compiled
-def only_pattern(wave: Wave, cell: int) -> int:
-    """Of a decided cell, or else -1."""
-    count = pattern = 0
-    for word in range(wave.rows.shape[1]):
-        bits = wave.rows[cell, word]
-        if bits:
-            count, pattern = count + count_bits(bits), word * 64 + lowest_bit(bits)
-    return pattern if count == 1 else -1
+@inlined
+def has_room_for_an_epoch(wave: Wave) -> bool:
+    return wave.trail_length + wave.cells < len(wave.trail_cells)
 
 
 @inlined
 def is_saved(wave: Wave, cell: int) -> bool:
-    """Whether the current move has put it on the trail."""
-    return bool(wave.saved_in[cell] == wave.at.move)
-
-
-@compiled
-def save(wave: Wave, cell: int) -> None:
-    """Must come before any change to a cell's row."""
-    at = wave.at
-    if not is_saved(wave, cell):
-        wave.saved_in[cell] = at.move
-        wave.trail_cells[at.top] = cell
-        copy_row(wave.rows, cell, wave.trail_rows, at.top)
-        at.top += 1
+    """Whether this epoch has put it on the trail."""
+    return wave.saved_in[cell] == wave.epoch
 
 
 @inlined
-def begin_move(wave: Wave) -> None:
-    """The queue must be empty. Rewinding it keeps it within a few cache lines."""
-    wave.at.move += np.uint32(1)
-    wave.at.head = wave.at.tail = 0
+def save(wave: Wave, cell: int) -> None:
+    """Must come before any change to a cell's row."""
+    if not is_saved(wave, cell):
+        wave.saved_in[cell] = wave.epoch
+        wave.trail_cells[wave.trail_length] = cell
+        wave.trail_rows[wave.trail_length] = wave.rows[cell]
+        wave.trail_length += 1
 
 
-@compiled
-def undo(wave: Wave, mark: int) -> None:
-    """Returns to when the trail held `mark` entries. The entries stay readable until the next move."""
-    at = wave.at
-    while at.head != at.tail:
-        dequeue(wave)
-    at.work += at.top - mark
-    while at.top > mark:
-        at.top -= 1
-        copy_row(wave.trail_rows, at.top, wave.rows, wave.trail_cells[at.top])
+def undo(wave: Wave, length: int) -> None:
+    """Returns to when the trail had this length. The entries beyond it stay readable until the next change."""
+    clear_queue(wave)
+    wave.work += wave.trail_length - length
+    while wave.trail_length > length:
+        wave.trail_length -= 1
+        wave.rows[wave.trail_cells[wave.trail_length]] = wave.trail_rows[wave.trail_length]
 
 
-@compiled
+def clear_trail(wave: Wave) -> None:
+    wave.trail_length = 0
+
+
 def collapse(wave: Wave, cell: int, pattern: int) -> None:
     save(wave, cell)
     enqueue(wave, cell)
-    for word in range(wave.rows.shape[1]):
-        wave.rows[cell, word] = np.uint64(word == pattern >> 6) << np.uint64(pattern & 63)
+    wave.rows[cell] = 0
+    add_pattern(wave.rows[cell], pattern)
 
 
-@compiled
 def ban(wave: Wave, cell: int, pattern: int) -> None:
-    """The cell must have another pattern."""
+    assert count_patterns(wave.rows[cell]) > 1
     save(wave, cell)
     enqueue(wave, cell)
-    wave.rows[cell, pattern >> 6] &= ~(np.uint64(1) << np.uint64(pattern & 63))
+    remove_pattern(wave.rows[cell], pattern)
 
 
-@compiled
-def narrow(wave: Wave, cell: int, patterns: NDArray[np.uint64], keeping: bool) -> bool:
+def reopen(wave: Wave, cell: int) -> None:
+    save(wave, cell)
+    wave.rows[cell] = wave.starts[cell]
+
+
+def narrow(wave: Wave, cell: int, patterns: Array[int], keeping: bool) -> bool:
     """Keeps only these patterns of a cell, or else only the others. False if none is left."""
-    flip, lost, left = np.uint64(0) if keeping else ~np.uint64(0), np.uint64(0), np.uint64(0)
-    for word in range(len(patterns)):
-        lost |= wave.rows[cell, word] & ~(patterns[word] ^ flip)
-        left |= wave.rows[cell, word] & (patterns[word] ^ flip)
+    row, flip, lost, left = wave.rows[cell], 0 if keeping else ~0, 0, 0
+    for word in range(len(row)):
+        lost |= row[word] & ~(patterns[word] ^ flip)
+        left |= row[word] & (patterns[word] ^ flip)
     if lost:
         save(wave, cell)
         enqueue(wave, cell)
-        for word in range(len(patterns)):
-            wave.rows[cell, word] &= patterns[word] ^ flip
-    return bool(left)
-
-
-@compiled
-def list_options(wave: Wave, row: NDArray[np.uint64]) -> int:
-    """Puts a row's patterns in `wave.options`, and returns their number."""
-    options, count = wave.options, 0
-    for word in range(len(row)):
-        bits = row[word]
-        while bits:
-            options[np.uint32(count)] = word * 64 + lowest_bit(bits)
-            count += 1
-            bits = without_lowest_bit(bits)
-    return count
+        for word in range(len(row)):
+            row[word] &= patterns[word] ^ flip
+    return left != 0

@@ -1,13 +1,14 @@
 """The one form that every model takes."""
 
 import functools
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .._errors import unknown
 from .._grid import Orientation, Stagger, side_names
 from .tiles import Tile, TileGrid
 from .vocabulary import Vocabulary
@@ -120,6 +121,18 @@ class Rules:
         flip = (Orientation(0, False), Orientation(2, True), Orientation(0, True))[axis - self.dimensions]
         images = (Tile(tile.name, Orientation.numbered(tile.orientation).then(flip).number) for tile in self.tiles)
         return np.array([numbers.get(self.aliases.get(image, image), own) for own, image in enumerate(images)])
+
+    def doors(self, sockets: Sequence[str]) -> Flags:
+        """[directions, tiles + 1]: the tiles that have one of the sockets on each side."""
+        known = sorted({word for tile in self.tiles for side in tile._sockets for word in side})
+        for socket in sockets:
+            if socket not in known:
+                raise unknown("socket", socket, known)
+        doors = np.zeros((len(self.sides), len(self.tiles) + 1), bool)
+        for number, tile in enumerate(self.tiles):
+            for direction, words in enumerate(tile._sockets):
+                doors[direction, number] = not words.isdisjoint(sockets)
+        return doors
 
     def allowed_beside(self, options: Flags, direction: int) -> Flags:
         """The patterns that may lie in that direction from at least one of the options."""

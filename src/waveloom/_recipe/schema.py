@@ -9,8 +9,8 @@ from PIL import ImageColor
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, ValidationInfo
 
 from .._constraints.base import Point, Region
-from .._constraints.brief import AnyConstraint
 from .._constraints.preferences import Preference
+from .._constraints.spec import AnyConstraint
 from .._constraints.zones import Zone
 from .._errors import BadInput
 from .._model.limits import MAX_CHUNK, MAX_DEPTH, MAX_N

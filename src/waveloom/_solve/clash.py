@@ -16,14 +16,14 @@ def clashing(search: Search, report: Callable[[float], object] | None = None) ->
 
     This is Junker's QuickXplain, which needs about 2k log(n / k) searches to find k constraints among n.
     """
-    problem, searched = search.problem, search.state.progress.decisions > 0
+    problem, searched = search.problem, search.report.decisions > 0
     everything = [number for number in range(len(problem.constraints)) if number not in problem.waived]
     strategy = search.strategy._replace(recovery="backtrack", resemble=0)
 
     def is_impossible(chosen: list[int]) -> bool:
         waived = frozenset(range(len(problem.constraints))) - set(chosen)
-        trial = Search(replace(problem, waived=waived), strategy, 0, search.timeout)
-        trial.state.plan.last_work = _SLACK * search.state.wave.at.work + _FLOOR
+        work = _SLACK * search.report.work + _FLOOR
+        trial = Search(replace(problem, waived=waived), strategy, 0, search.timeout, work_allowed=work)
         trial.advance(FOREVER if searched else _GLANCE, report and (lambda _: report(0)))
         return trial.status == "impossible"
 

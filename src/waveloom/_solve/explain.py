@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from .._abi.job import AROUND_TROUBLE, STARTS
 from .._errors import listing
-from .._grid import Position
+from .._grid import Position, opposite
 from .._model.names import glyphs, legend
 from .._model.rules import Flags, Rules
 from .clash import clashing
@@ -27,25 +28,25 @@ class Explanation:
 
 
 def explain(search: Search, report: Callable[[float], object] | None = None) -> Explanation:
-    problem, trouble = search.problem, int(search.state.progress.trouble)
+    problem, trouble = search.problem, search.report.trouble
     if search.status == "impossible" and problem.constraints:
         if blamed := clashing(search, report):
             return _of_constraints(search, blamed)
         strategy = search.strategy._replace(recovery="backtrack", resemble=0)
         bare = Search(replace(problem, constraints=()), strategy, 0)
-        bare.advance(FOREVER if search.state.progress.decisions else 0, report)
+        bare.advance(FOREVER if search.report.decisions else 0, report)
         search = bare if bare.status == "impossible" else search
-        problem, trouble = search.problem, int(search.state.progress.trouble)
+        problem, trouble = search.problem, search.report.trouble
     if trouble < 0:
         return Explanation(f"{_headline(search)} It had met no dead end. {_advice(search)}")
     if search.culprit is not None:
         return _of_constraints(search, [search.culprit])
     rules, position = problem.linked_rules, problem.cells.position(trouble)
-    start = search.layout.unpack(search.state.wave.starts[trouble])
-    sides = _clashing_sides(rules, start, search.layout.unpack(search.state.scene))
+    start = search.unpack(search.rows(STARTS, trouble, 1)[0])
+    sides = _clashing_sides(rules, start, search.unpack(search.rows(AROUND_TROUBLE, 0, 2 * len(rules.joins))))
     neighbours = {_side(rules, side): _names(rules, rules.shown[options, 0]) for side, options in sides.items()}
-    if search.state.progress.decisions:
-        spot = f"The most dead ends ({search.state.failures[trouble]:,}) were at {position}."
+    if search.report.decisions:
+        spot = f"The most dead ends ({search.report.trouble_conflicts:,}) were at {position}."
     else:
         spot = f"Nothing fits at {position}."
     cause = _cause(rules, start, sides, neighbours)
@@ -57,7 +58,7 @@ def explain(search: Search, report: Callable[[float], object] | None = None) -> 
 
 
 def _of_constraints(search: Search, blamed: list[int]) -> Explanation:
-    problem, trouble = search.problem, int(search.state.progress.trouble)
+    problem, trouble = search.problem, search.report.trouble
     position = problem.cells.position(trouble) if trouble >= 0 else None
     if search.status == "impossible":
         kept = "the neighbours" if problem.sites.corner else "what is drawn"
@@ -80,16 +81,16 @@ def _headline(search: Search) -> str:
         return "They leave no way to fill it."
     if search.status == "impossible":
         wrapping = "wrapping " * any(search.problem.sites.wraps)
-        proof = ": every choice was tried" * bool(search.state.progress.decisions)
+        proof = ": every choice was tried" * bool(search.report.decisions)
         return f"No {wrapping}{search.problem.sites} map obeys these rules{proof}."
-    return f"The search ran out of {search.ran_out_of} with {int(100 * search.decided)}% of the map decided."
+    return f"The search ran out of {search.ran_out_of} with {int(100 * search.report.progress)}% of the map decided."
 
 
 def _advice(search: Search, lead: str = "Try") -> str:
     problem, rules, remedies = search.problem, search.problem.rules, []
     if search.status == "gave_up":
         more = {"time": "a longer --timeout", "budget": "a larger --budget", "memory": "--recovery auto"}
-        remedies += [more[search.ran_out_of]] + ["another --seed"] * bool(search.state.progress.conflicts)
+        remedies += [more[search.ran_out_of]] + ["another --seed"] * bool(search.report.conflicts)
     remedies += ["a larger --blend"] * bool(problem.zoning)
     if problem.sites.corner:
         remedies += ["a larger --chunk"]
@@ -113,7 +114,7 @@ def _clashing_sides(rules: Rules, start: Flags, scene: Flags) -> dict[int, Flags
 
 def _fitting(rules: Rules, start: Flags, sides: dict[int, Flags]) -> Flags:
     for side, options in sides.items():
-        start = start & rules.allowed_beside(options, side ^ 1)
+        start = start & rules.allowed_beside(options, opposite(side))
     return start
 
 

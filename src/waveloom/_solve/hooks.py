@@ -3,81 +3,62 @@
 import math
 from collections.abc import Iterable, Iterator
 from numbers import Real
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from .._abi.exact import biases_of
 from .._constraints.custom import Choice, Constraint, Wave, faults_by
 from .._errors import BadInput
 from .._grid import Position
-from .._kernel.state import UNSEEN, State
 from .._model.rules import Flags
 from .._model.tiles import Tile
-from .layout import Layout, Words
-from .leans import STEEPEST, leans_of_factors
-from .problem import Problem
 
-_WORK = 256  # charged for each call into Python, so that the budget bounds the time
+if TYPE_CHECKING:
+    from .search import Search
+
+_SCATTER = 2_654_435_761  # makes the work done so far as good as a random number
+_START = -1  # in place of the cell of a decision
 
 
 class Hooks(Wave):
     """Bans go on the kernel's trail. A change of weight lasts while the decision before it stands."""
 
-    def __init__(self, problem: Problem, layout: Layout, state: State) -> None:
-        self.size = problem.sites.shape[::-1]
-        self.culprit = -1  # the constraint that last ruled something out
-        self._problem, self._layout, self._state = problem, layout, state
-        self._constraints = problem.each(Constraint)
-        self._rows, self._caller, self._cause = state.wave.starts, -1, -1
-        self._requests: dict[int, Words] = {}
-        self._reweighted: dict[int, dict[tuple[int, int, bytes], np.ndarray]] = {}  # by the cell that was decided
-        self._sites_of: list[list[int]] = [[] for _ in self._rows]
-        for site in np.flatnonzero(problem.free).tolist():
-            self._sites_of[problem.nearest_cells[site]].append(site)
-
-    def start(self) -> None:
-        """Comes before the kernel first runs, so that its bans are part of what a repair returns to."""
+    def __init__(self, search: "Search") -> None:
+        self._search, self._problem = search, search.problem
+        self.size = self._problem.sites.shape[::-1]
+        self.culprit = self._caller = -1  # the constraint that last ruled something out, and the one that is running
+        self._cause = _START
+        self._requests: dict[int, Flags] = {}  # by site
+        self._biases: dict[int, dict[tuple[int, int, bytes], int]] = {}  # by cause; by site, constraint and tiles
+        self._changed = np.empty(self._problem.sites.cells, np.uint32)
         for constraint in self._each():
             constraint.start(self)
             for site in np.flatnonzero(self._problem.inside & ~self._problem.free).tolist():
                 constraint.collapsed(self, self._problem.sites.position(site), self._options(site)[0])
-        for cell, row in self._requests.items():
-            self._rows[cell] &= row
-        self._requests.clear()
+        self._send()
 
-    def settle(self, state: State) -> None:
-        wave, progress = state.wave, state.progress
-        self._rows, self._cause = wave.rows, int(progress.last_cell) if progress.told != UNSEEN else -1
+    def settle(self) -> None:
+        report = self._search.report
+        self._cause = report.last_cell if report.decisions else _START
         self._take_back_weights()
-        told = progress.told
-        cells = range(len(wave.starts)) if told == UNSEEN else set(wave.trail_cells[told : wave.at.top].tolist())
-        found = [(site, self._options(site)) for cell in sorted(cells) for site in self._sites_of[cell]]
+        sites = np.unique(self._changed[: self._search.call("read_changes", self._changed)]).tolist()
+        found = [(site, self._options(site)) for site in sites]
         decided = [(self._problem.sites.position(site), tiles[0]) for site, tiles in found if len(tiles) == 1]
         for constraint in self._each():
             for position, tile in decided:
                 constraint.collapsed(self, position, tile)
             constraint.propagated(self)
-        progress.told = wave.at.top
-        wave.at.work += _WORK * (1 + len(found))
-        self._send(state)
+        self._send()
 
-    def accept(self, state: State) -> bool:
-        """Judges a finished map. If it fails, the kernel goes back from one of its faults."""
-        grid = self._problem.tiles_of(state.solution)
+    def judge(self) -> None:
+        """A finished map. If it fails, the kernel goes back from one of its faults."""
+        grid, turn = self._search.tiles(), self._search.report.work * _SCATTER >> 16
         for constraint in self._each():
-            state.wave.at.work += _WORK * 16 + grid.size
             if faults := list(faults_by(constraint, self._problem, grid)):
-                turn = int(state.dice.state) % (1 << 32)
                 self.reject(faults[turn % len(faults)].position or self._problem.sites.position(turn % grid.size))
-                self._send(state)
-                return False
-        return True
-
-    def refuse(self, patterns: NDArray[np.uint32]) -> bool:
-        """Whether a finished map has a fault. Cells that cannot change may hold any number."""
-        grid = self._problem.tiles_of(np.where(self._problem.live, patterns, 0))
-        return any(any(faults_by(constraint, self._problem, grid)) for constraint in self._each())
+                break
+        self._send()
 
     def options(self, position: Position) -> list[Tile]:
         return self._options(self._site(position))
@@ -89,27 +70,27 @@ class Hooks(Wave):
         self._narrow(self._site(position), self._tiles(tiles))
 
     def reject(self, position: Position) -> None:
-        self._request(self._site(position), np.zeros(self._layout.words, np.uint64))
+        self._requests[self._site(position)], self.culprit = self._tiles([]), self._caller
 
     def reweight(self, position: Position, tiles: Choice, factor: float) -> None:
         if not (isinstance(factor, Real) and 0 <= float(factor) < math.inf):
             raise BadInput(f"a weight cannot be multiplied by {factor!r}. Give a number from 0 up.")
-        site, chosen = self._site(position), self._tiles(tiles)[:-1]
-        made, leans = self._reweighted.setdefault(self._cause, {}), self._state.odds.leans.of_sites[site]
+        site, chosen, made = self._site(position), self._tiles(tiles), self._biases.setdefault(self._cause, {})
         if (key := (site, self._caller, chosen.tobytes())) not in made:
-            made[key] = (leans + chosen * leans_of_factors([factor])).clip(-STEEPEST, STEEPEST).astype(np.int16) - leans
-            leans += made[key]
+            made[key] = int(biases_of([factor])[0])
+            self._search.call("add_bias", site, chosen, made[key])
 
     def _each(self) -> Iterator[Constraint]:
-        for number, constraint in self._constraints:
+        for number, constraint in self._problem.each(Constraint):
             self._caller = number
             yield constraint
 
     def _take_back_weights(self) -> None:
-        causes = np.array([cell for cell in self._reweighted if cell >= 0], np.intp)
-        for cell in causes[np.bitwise_count(self._rows[causes]).sum(axis=1) > 1].tolist():
-            for (site, _, _), change in self._reweighted.pop(cell).items():
-                self._state.odds.leans.of_sites[site] -= change
+        if causes := [cell for cell in self._biases if cell != _START]:
+            options = np.bitwise_count(self._search.rows()[causes]).sum(axis=1)
+            for cell in np.array(causes)[options > 1].tolist():
+                for (site, _, tiles), bias in self._biases.pop(cell).items():
+                    self._search.call("add_bias", site, np.frombuffer(tiles, bool), -bias)
 
     def _site(self, position: Position) -> int:
         sites = self._problem.sites
@@ -123,30 +104,21 @@ class Hooks(Wave):
         several = tiles if isinstance(tiles, Iterable) and not isinstance(tiles, str) else [tiles]
         names = [f"{tile.name} {tile.orientation}" if isinstance(tile, Tile) else str(tile) for tile in several]
         with self._problem.reading(self._caller):
-            return self._problem.tiles(names)
+            return self._problem.tiles(names)[:-1]
+
+    def _possible(self, site: int) -> Flags:
+        tiles = np.empty(len(self._problem.rules.tiles), bool)
+        self._search.call("read_options", site, tiles)
+        return tiles
 
     def _options(self, site: int) -> list[Tile]:
-        problem = self._problem
-        if problem.canvas and not problem.free.flat[site]:
-            return [problem.rules.tiles[problem.canvas.kept.flat[site]]]
-        patterns = self._layout.unpack(self._rows[problem.nearest_cells[site]])
-        numbers = set(problem.rules.shown[patterns, problem.showing[1].flat[site]].tolist())
-        return [problem.rules.tiles[number] for number in sorted(numbers)]
+        return [self._problem.rules.tiles[number] for number in np.flatnonzero(self._possible(site)).tolist()]
 
     def _narrow(self, site: int, tiles: Flags) -> None:
-        problem = self._problem
-        if not problem.canvas or problem.free.flat[site]:
-            self._request(site, self._layout.pack(tiles[problem.rules.shown[:, problem.showing[1].flat[site]]]))
-        elif problem.inside.flat[site] and not tiles[problem.canvas.kept.flat[site]]:
-            self.reject(problem.sites.position(site))
+        if self._problem.inside.flat[site] and (self._possible(site) & ~tiles).any():
+            self._requests[site], self.culprit = self._requests.get(site, tiles) & tiles, self._caller
 
-    def _request(self, site: int, row: Words) -> None:
-        cell = int(self._problem.nearest_cells[site])
-        if (self._rows[cell] & ~row).any():
-            self._requests[cell], self.culprit = self._requests.get(cell, row) & row, self._caller
-
-    def _send(self, state: State) -> None:
-        for index, (cell, row) in enumerate(self._requests.items()):
-            state.requests.cells[index], state.requests.rows[index] = cell, row
-        state.progress.requests = len(self._requests)
+    def _send(self) -> None:
+        for site, tiles in self._requests.items():
+            self._search.call("restrict", site, tiles)
         self._requests.clear()

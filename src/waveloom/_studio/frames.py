@@ -25,27 +25,27 @@ class Changes:
     """Tells what each site shows, if that may have changed since the last time."""
 
     def __init__(self, search: Search) -> None:
-        self._search, state = search, search.state
+        self._search = search
         art = stamps(search.problem.rules.tiles)
         self._colours = art.reshape(len(art), -1, 4).mean(axis=1)
-        self._rows, self._failures = ~state.wave.rows[:-1], np.zeros_like(state.failures)
+        self._rows, self._failures = ~search.rows(), np.zeros_like(search.conflicts())
         self._repairs, self._first = 0, True
 
     def frame(self) -> Record:
         search, problem = self._search, self._search.problem
-        rows, progress = search.state.wave.rows[:-1], search.state.progress
+        rows, progress, conflicts = search.rows(), search.report, search.conflicts()
         changed: Flags = (rows != self._rows).any(axis=1)[problem.showing[0]] & (problem.free | self._first)
-        dead_ends = np.flatnonzero(search.state.failures != self._failures)
+        dead_ends = np.flatnonzero(conflicts != self._failures)
         middle = (problem.rules.n - 1) // 2
         record = {
-            "decisions": int(progress.decisions),
-            "chosen": self._site(int(progress.last_cell), middle) if progress.decisions else None,
+            "decisions": progress.decisions,
+            "chosen": self._site(progress.last_cell, middle) if progress.decisions else None,
             "dead_ends": [self._site(cell, middle) for cell in dead_ends.tolist()],
-            "repairs": int(progress.repairs) - self._repairs,
+            "repairs": progress.reopenings - self._repairs,
             "cells": np.flatnonzero(changed).tolist(),
         }
-        self._rows[:], self._failures[:] = rows, search.state.failures
-        self._repairs, self._first = int(progress.repairs), False
+        self._rows[:], self._failures[:] = rows, conflicts
+        self._repairs, self._first = progress.reopenings, False
         return record | self._looks(changed)
 
     def _site(self, cell: int, offset: int) -> int:

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from importlib import metadata
 from pathlib import Path
 
-import numpy as np
 import uvicorn
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -16,7 +15,6 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from .._api.failures import NoMap
-from .._api.run import generate
 from .._errors import BadInput
 from .._validation import complaint
 from .._wording import with_keys
@@ -74,7 +72,6 @@ def serve(sources: Sequence[str], port: int, browser: bool) -> None:
         raise BadInput(f"port {port} cannot be used: {error.strerror}. Give another with --port.") from None
     with listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each answer can wait 40 ms
-        generate(np.zeros((3, 3), int), size=(3, 3))  # so that the page never waits for the solver to compile
         address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
         print(f"The studio is at {address} (Ctrl-C stops it).", flush=True)
         if browser:

@@ -24,7 +24,7 @@ from .._model.tiles import Sample, Tile, TileGrid, number_tiles
 from .._render.stamps import stamps
 from .._solve.problem import Problem
 from .._solve.snapshot import pattern_odds
-from .._world.plan import why_it_needs_edges
+from .._world.plan import meaning
 from .frames import Changes, Record
 from .jobs import Pulse
 from .orders import Opened
@@ -65,7 +65,7 @@ def _of_rules(rules: Rules) -> Record:
 def model_view(job: Opened, rules: Rules) -> Record:
     """A drawn map may add tiles to the model's own rules."""
     model, height = job.model, height_of(job.model)
-    needs = (why_it_needs_edges(rule, rules.dimensions, bool(height)) for rule in model._recipe.constraints)
+    needs = (meaning(rule, rules.dimensions, bool(height)).refusal for rule in model._recipe.constraints)
     edged = [number for number, cause in enumerate(needs) if cause]
     return _of_rules(rules) | {"height": height, "edged": edged, "warnings": job.warnings}
 

@@ -6,16 +6,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from .._constraints.brief import Brief
 from .._constraints.graphs import graph_of
 from .._constraints.regions import Connected, Rooms
+from .._constraints.spec import Spec
 from .._grid import Grid
 from .._model.tiles import TileGrid
 from .._solve.explain import Explanation, explain
 from .._solve.problem import Problem
 from .._solve.search import Search
 from .dice import derived
-from .plan import Plan, has_position
+from .plan import Plan, meaning
 from .stuck import Stuck
 
 _BUDGET = 0.05  # for each try
@@ -46,7 +46,9 @@ def _torus(plan: Plan, shape: tuple[int, ...], number: int) -> Search:
 def _problem(plan: Plan, shape: tuple[int, ...], wraps: tuple[bool, ...] | None = None) -> Problem:
     """Without what belongs to one place."""
     sites = Grid(shape, wraps or plan.chunks.endless, plan.rules.stagger, (0,) * len(shape))
-    scopes = {number: np.zeros(shape, bool) for number, rule in enumerate(plan.constraints) if has_position(rule)}
+    scopes = {
+        number: np.zeros(shape, bool) for number, rule in enumerate(plan.constraints) if meaning(rule).scope == "place"
+    }
     preferences = tuple(preference for preference in plan.preferences if not preference.region)
     return Problem(plan.rules, sites, None, plan.constraints, preferences, plan.origin, scopes=scopes)
 
@@ -85,15 +87,15 @@ def _holds_when_repeated(plan: Plan, grid: TileGrid) -> bool:
     rooms = _bounded_rooms(_problem(plan, grid.shape), grid)
     for copies in (2, 3) if plan.constraints else (1,):
         many = np.tile(grid, [copies if endless else 1 for endless in plan.chunks.endless])
-        brief = _problem(plan, many.shape)
-        if any(brief.violations(many)) or _bounded_rooms(brief, many) != rooms * many.size // grid.size:
+        spec = _problem(plan, many.shape)
+        if any(spec.violations(many)) or _bounded_rooms(spec, many) != rooms * many.size // grid.size:
             return False
     return True
 
 
-def _bounded_rooms(brief: Brief, grid: TileGrid) -> int:
-    limited = (rule for _, rule in brief.each(Rooms) if rule.max_area is not None)
-    return sum(len(graph_of(brief, grid, brief.showing_any(grid, rule.tiles)).regions()[0]) for rule in limited)
+def _bounded_rooms(spec: Spec, grid: TileGrid) -> int:
+    limited = (rule for _, rule in spec.each(Rooms) if rule.max_area is not None)
+    return sum(len(graph_of(spec, grid, spec.showing_any(grid, rule.tiles)).regions()[0]) for rule in limited)
 
 
 def _why_not(plan: Plan, best: tuple[int, ...]) -> Stuck:

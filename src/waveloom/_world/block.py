@@ -7,20 +7,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._constraints.amounts import Density
+from .._constraints.base import Rule
 from .._constraints.board import FREE, Board, Canvas
-from .._constraints.graphs import graph_of
 from .._constraints.placing import Pin
-from .._constraints.regions import Connected, Rooms
 from .._grid import Box, Grid
-from .._model.rules import Flags
 from .._model.tiles import TileGrid
 from .._solve.explain import Explanation, explain
 from .._solve.problem import Problem
 from .._solve.search import Search
 from .chunks import Index
 from .dice import derived
-from .plan import Plan, has_position, repeated
+from .plan import Plan, meaning, repeated
 from .stuck import Stuck
 
 _FIRST_BUDGET = 1 / 16  # a block that needs more is cheaper to rewrite in patches
@@ -67,9 +64,9 @@ def with_best_order(plan: Plan, background: TileGrid) -> Plan:
         search.advance()
         return search
 
-    if plan.strategy.order != "auto" or not (usual := trial("auto")).restarts:
+    if plan.strategy.order != "auto" or not (usual := trial("auto")).report.restarts:
         return plan
-    better = (other := trial("scanline")).status == "solved" and other.state.wave.at.work < usual.state.wave.at.work
+    better = (other := trial("scanline")).status == "solved" and other.report.work < usual.report.work
     return replace(plan, strategy=plan.strategy._replace(order="scanline")) if better else plan
 
 
@@ -83,9 +80,7 @@ def _searches(plan: Plan, index: Index, old: TileGrid, coarse: TileGrid | None) 
         yield plan.search(problem, next(seeds)), False
         problem = _problem(plan, index, old, coarse, chunks.around(index, 0, chunks.frame))
     if _obeys_pins(problem, old):
-        search = plan.search(problem, next(seeds))
-        search.rewrite(old)
-        yield search, True
+        yield plan.search(problem, next(seeds), initial=old), True
     else:
         yield from ((plan.search(problem, seed), False) for seed in seeds)
 
@@ -102,14 +97,9 @@ def _problem(plan: Plan, index: Index, old: TileGrid, coarse: TileGrid | None, p
     rim = ~sites.box(frame.grown([-endless for endless in plan.chunks.endless]).region)
     scopes, frozen = {}, ~sites.box(plan.chunks.block(index).region)
     for number, rule in enumerate(plan.constraints):
-        if isinstance(rule, Density):
-            scopes[number] = sites.box(plan.chunks.core(index).region)
-        elif has_position(rule):
-            scopes[number] = sites.box(pinned.region)
-        elif isinstance(rule, Connected | Rooms):
-            left_alone = (
-                _side_regions(board, old, rule) if isinstance(rule, Connected) else _cut_rooms(board, old, rule, rim)
-            )
+        if (scope := meaning(rule).scope) != "block":
+            scopes[number] = sites.box((plan.chunks.core(index) if scope == "chunk" else pinned).region)
+        elif isinstance(rule, Rule) and (left_alone := rule.left_alone(board, old, rim)) is not None:
             scopes[number], frozen = ~left_alone, frozen | left_alone
     zoning = None
     if plan.hierarchy and coarse is not None:
@@ -119,25 +109,3 @@ def _problem(plan: Plan, index: Index, old: TileGrid, coarse: TileGrid | None, p
     return Problem(
         plan.rules, sites, canvas, plan.constraints, plan.preferences, plan.origin, scopes=scopes, zoning=zoning
     )
-
-
-def _side_regions(board: Board, old: TileGrid, rule: Connected) -> Flags:
-    """All but the largest. They are joined to the world from outside the frame, so they stay, and are not judged.
-
-    The largest may change freely if it stays one region, since it then still links all of the frame that it did.
-    """
-    members = board.showing_any(old, rule.tiles)
-    if not members.any():  # anything new would be cut off
-        return ~members
-    labels = graph_of(board, old, members, rule.sockets).labels().reshape(old.shape)
-    return np.asarray(members & (labels != np.bincount(labels[members]).argmax()))
-
-
-def _cut_rooms(board: Board, old: TileGrid, rule: Rooms, rim: Flags) -> Flags:
-    """Those that may go on beyond the frame, and could not be judged from within it. Walls keep them from growing."""
-    members = board.showing_any(old, rule.tiles)
-    labels = graph_of(board, old, members).labels().reshape(old.shape)
-    rooms = members & np.isin(labels, labels[members & rim])
-    if rule.max_area is None:
-        return np.asarray(rooms & (np.bincount(labels.ravel())[labels] < rule.min_area))
-    return np.asarray(rooms | np.append(rooms, False)[board.neighbours].any(axis=1).reshape(old.shape))

@@ -5,7 +5,7 @@ import hashlib
 from importlib import metadata
 from pathlib import Path
 
-_DECIDING = ("_constraints", "_grid", "_kernel", "_model", "_solve", "_world")
+_DECIDING = ("_abi", "_constraints", "_grid", "_kernel", "_model", "_solve", "_world")
 
 
 @functools.cache

@@ -5,16 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .._constraints.amounts import Count, Density
-from .._constraints.base import Rule
-from .._constraints.brief import Constraints
+from .._constraints.base import InWorld, Rule
 from .._constraints.custom import Constraint
-from .._constraints.paths import Route
-from .._constraints.placing import Border, Forbid, Mirror, Place
+from .._constraints.placing import Place
 from .._constraints.preferences import Preference
-from .._constraints.regions import Connected, Rooms
-from .._constraints.spacing import MaxRun, Spacing
-from .._errors import BadInput, listing
+from .._constraints.spec import Constraints
+from .._errors import BadInput
 from .._grid import Box, side_names
 from .._model.limits import MAX_CHUNK
 from .._model.rules import Rules
@@ -38,16 +34,19 @@ class Plan:
     chunks: Chunks
     hierarchy: Hierarchy | None
 
-    def search(self, problem: Problem, seed: int, budget: float = 1) -> Search:
-        return Search(problem, self.strategy._replace(budget=self.strategy.budget * budget), seed, self.timeout)
+    def search(self, problem: Problem, seed: int, budget: float = 1, initial: TileGrid | None = None) -> Search:
+        strategy = self.strategy._replace(budget=self.strategy.budget * budget)
+        return Search(problem, strategy, seed, self.timeout, initial=initial)
 
     def unseen(self) -> "Plan":
         """For searches whose maps are never shown."""
         return replace(self, strategy=self.strategy.first_pass())
 
 
-def has_position(rule: Rule | Constraint) -> bool:
-    return isinstance(rule, Place) or (isinstance(rule, Forbid) and rule.region is not None)
+def meaning(rule: Rule | Constraint, dimensions: int = 2, has_height: bool = False) -> InWorld:
+    if isinstance(rule, Constraint):
+        return InWorld("A rule of your own judges a whole map.")
+    return rule.in_world(side_names(dimensions)[-2:] if has_height else ())
 
 
 def repeated(background: TileGrid, box: Box) -> TileGrid:
@@ -57,9 +56,7 @@ def repeated(background: TileGrid, box: Box) -> TileGrid:
 
 def chunks_for(rules: Rules, constraints: Constraints, side: int | None, height: int | None) -> Chunks:
     """The frame holds all that a rule can see from inside a block."""
-    reaches = [rule.distance - 1 for rule in constraints if isinstance(rule, Spacing)]
-    reaches += [rule.length for rule in constraints if isinstance(rule, MaxRun)]
-    reach = max(1, rules.n - 1, *reaches)
+    reach = max(1, rules.n - 1, *(meaning(rule).reach for rule in constraints))
     frame = 2 * reach if rules.stagger and not rules.stagger.hexagonal else reach + reach % 2
     smallest = -(-max(frame, rules.n) // 4) * 8  # half a chunk holds a frame, and a background holds a window
     slow = constraints or len(rules.patterns) > 256  # smaller chunks answer sooner, but cost more Python for each cell
@@ -82,7 +79,7 @@ def refuse_rules_with_edges(plan: Plan) -> None:
 
 def _rules_with_edges(plan: Plan) -> Iterator[str]:
     for number, rule in enumerate(plan.constraints, 1):
-        cause = why_it_needs_edges(rule, plan.chunks.dimensions, bool(plan.chunks.height))
+        cause = meaning(rule, plan.chunks.dimensions, bool(plan.chunks.height)).refusal
         if isinstance(rule, Place) and len(rule.box) == 2 * plan.chunks.dimensions:
             cause = plan.chunks.why_it_is_outside(Box.of_region(rule.box))
         if cause:
@@ -91,25 +88,3 @@ def _rules_with_edges(plan: Plan) -> Iterator[str]:
         bounded = plan.chunks.height and "xyz"[plan.chunks.dimensions - 1]
         if preference.image is not None or preference.along not in (None, bounded):
             yield f"  preference {number}\n    It is stretched from edge to edge. Use zones."
-
-
-def why_it_needs_edges(rule: Rule | Constraint, dimensions: int, has_height: bool) -> str | None:
-    edges = side_names(dimensions)[-2:] if has_height else ()
-    match rule:
-        case Border() if not (rule.sides and set(rule.sides) <= set(edges)):
-            return f"The only sides are {listing(edges)}." if edges else "There is no edge."
-        case Count():
-            return "There is no total. Use density, which holds in each chunk, or place."
-        case Rooms() if rule.min_count or rule.max_count is not None:
-            return "There is no total. Leave out min_count and max_count."
-        case Density() if rule.region:
-            return "It holds in each chunk. Leave out region."
-        case Connected(loops=False):
-            return "A loop can be larger than any chunk. Leave out loops."
-        case Mirror():
-            return "There is no middle."
-        case Route():
-            return "A route can be longer than any chunk. Use connected."
-        case Constraint():
-            return "A rule of your own judges a whole map."
-    return None

@@ -2,7 +2,7 @@
 
 from ..format import Format, one_file
 from .pixels import SUFFIXES, Pictures, read_picture, read_pixels
-from .reading import colour_tile, greys, read, recognise, sample_of_pixels, with_fewer_colours
+from .reading import colour_tile, grey_levels, greys, read, recognise, sample_of_pixels, with_fewer_colours
 from .writing import Cell, Painter, animation, check_picture_size, is_isometric, picture_of, png, write
 
 __all__ = [
@@ -14,6 +14,7 @@ __all__ = [
     "animation",
     "check_picture_size",
     "colour_tile",
+    "grey_levels",
     "greys",
     "is_isometric",
     "picture_of",

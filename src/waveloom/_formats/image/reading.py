@@ -85,17 +85,23 @@ def recognise(pixels: Pixels, tiles: Sequence[Tile], scale: int) -> Sample:
     return Sample(which, tile_of)
 
 
-def greys(source: Path | NDArray[Any], shape: tuple[int, ...]) -> NDArray[np.int64]:
-    """A picture or an array, stretched over a map: 0 for black, transparent or false, up to 255 for white or 1."""
+def grey_levels(source: Path | NDArray[Any], dimensions: int) -> NDArray[np.int64]:
+    """Of a picture or an array: 0 for black, transparent or false, up to 255 for white or 1."""
     if isinstance(source, Path) or (source.dtype == np.uint8 and source.shape[2:] in [(3,), (4,)] and source.size):
         with within(source if isinstance(source, Path) else ""):
             pixels = read_pixels(source) if isinstance(source, Path) else source
         grey, opacity = np.moveaxis(np.asarray(Image.fromarray(pixels).convert("LA")), -1, 0)
         levels = grey.astype(np.int64) * opacity // 255
-    elif not (2 <= source.ndim <= len(shape) and source.size and source.dtype.kind in "buif"):
+    elif not (2 <= source.ndim <= dimensions and source.size and source.dtype.kind in "buif"):
         raise BadInput(f"an array of {source.dtype} with the shape {source.shape} is no image. Give numbers by [y, x].")
     else:
         levels = np.rint(np.nan_to_num(source * (1.0 if source.max() > 1 else 255.0)).clip(0, 255)).astype(np.int64)
+    return np.asarray(levels)
+
+
+def greys(source: Path | NDArray[Any], shape: tuple[int, ...]) -> NDArray[np.int64]:
+    """Stretched over a map."""
+    levels = grey_levels(source, len(shape))
     lengths = zip(levels.shape, shape[-levels.ndim :], strict=True)
     return np.broadcast_to(
         levels[np.ix_(*((2 * np.arange(to) + 1) * length // (2 * to) for length, to in lengths))], shape

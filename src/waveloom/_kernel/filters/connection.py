@@ -1,113 +1,123 @@
 """One region, perhaps without loops."""
 
-from ..chance import below
-from ..jit import compiled, signed
-from ..views import IN, MAYBE, OUT, restrict
-from ..wave import NO_CONFLICT, Wave
-from .design import ANYTHING, Design, Filter, demand
-from .flood import (
-    CERTAINLY,
-    NO_LIMIT,
-    NO_SITE,
-    POSSIBLY,
-    add,
-    begin,
-    bridge,
-    door,
-    linked,
-    pockets,
-    region,
-    wall_up,
-)
+from ..._abi.recipe import UNLIMITED, Connection
+from ..grid import opposite
+from ..random import below, one_in
+from ..steering import MILD, add_aim
+from ..views import EITHER, IN, OUT, covered, is_in, may_be_in, restrict
+from .design import ANYTHING, Design, demand
+from .flood import NO_SITE, add, begin, bridge, door_view, fill_region, is_linked, keep_within, list_pockets, wall_up
+
+_NATURAL = 0.8  # of the share that the weights would give
 
 
-@compiled
-def _seed_cuts(design: Design, rule: Filter) -> None:
-    """Queues both ends of each link that was just lost, where they may still be in the view."""
-    views = design.views
-    begin(design.flood)
-    for index in range(views.at.touched):
-        site = views.touched[index]
-        for direction in range(views.neighbours.shape[1]):
-            if views.news[door(rule, direction), index] == OUT:
-                if views.states[rule.subject, site] & IN:
-                    add(design.flood, site, NO_SITE)
-                if views.states[door(rule, direction ^ 1), views.neighbours[site, direction]] & IN:
-                    add(design.flood, views.neighbours[site, direction], NO_SITE)
+def prepare_connection(design: Design, index: int) -> None:
+    """The easiest way to stay connected is to stay empty, so steering leans against that."""
+    view = design.recipe.connections[index].view
+    least = _NATURAL * design.recipe.views[view].share * covered(design.views, view)
+    add_aim(design.steering, view, least, UNLIMITED, MILD)
 
 
-@compiled
-def _seal(design: Design, wave: Wave, rule: Filter, pocket: int) -> int:
-    """Only one side of a cut can be in the view."""
-    views, flood = design.views, design.flood
-    region(design, rule, pocket, POSSIBLY, NO_LIMIT, flood.at.mark)
-    inside, everywhere = flood.at.certain, views.tallies[rule.subject, IN]
-    if not inside:
-        return wall_up(design, wave, rule.subject, 0) if everywhere or views.at.shaping else NO_CONFLICT
-    # If all of the view is in the pocket, the rest of the map is left empty: legal, but seldom wanted.
-    if inside < everywhere or (views.at.shaping and flood.at.size < views.tallies[rule.subject, MAYBE]):
-        return pocket
-    for site in range(len(views.cells)):
-        beyond = views.states[rule.subject, site] == MAYBE and flood.marks[site] != flood.at.mark
-        if beyond and not restrict(views, wave, rule.subject, site, OUT):
+def prune_connection(design: Design, index: int) -> int:
+    rule, flood = design.recipe.connections[index], design.flood
+    if not (rule.loops_allowed or design.views.is_first_look):
+        site = _find_new_loop(design, rule)
+        if site != NO_SITE:
             return site
-    return NO_CONFLICT
+    keep_within(flood, rule.view, rule.has_doors, only_certain=False)
+    _seed_cuts(design)
+    for pocket in list_pockets(flood, NO_SITE):
+        site = _seal(design, pocket)
+        if site != NO_SITE:
+            return site
+    return NO_SITE
 
 
-@compiled
-def _closes_loop(design: Design, rule: Filter, site: int) -> bool:
-    begin(design.flood)
-    for direction in range(design.views.neighbours.shape[1]):
-        if linked(design.views, rule, site, direction, CERTAINLY):
-            add(design.flood, design.views.neighbours[site, direction], NO_SITE)
-    return design.flood.at.size - 1 > pockets(design, rule, CERTAINLY, site)
+def _find_new_loop(design: Design, rule: Connection) -> int:
+    views, flood = design.views, design.flood
+    keep_within(flood, rule.view, rule.has_doors, only_certain=True)
+    for touched in range(views.touched_count):
+        joined = False
+        for direction in range(flood.neighbours.width):
+            joined |= views.changes[door_view(flood, direction), touched] == IN
+        if joined and _closes_loop(design, views.touched[touched]):
+            return views.touched[touched]
+    return NO_SITE
 
 
-@compiled
-def prune_connected(design: Design, wave: Wave, rule: Filter) -> int:
-    views = design.views
-    for index in range(0 if rule.high or views.at.starting else views.at.touched):
-        joined, site = False, signed(views.touched[index])
-        for direction in range(views.neighbours.shape[1]):
-            joined |= views.news[door(rule, direction), index] == IN
-        if joined and _closes_loop(design, rule, site):
-            return int(site)
-    _seed_cuts(design, rule)
-    for pocket in design.flood.dry[: pockets(design, rule, POSSIBLY, NO_SITE)]:
-        conflict = _seal(design, wave, rule, signed(pocket))
-        if conflict != NO_CONFLICT:
-            return conflict
-    return NO_CONFLICT
+def _closes_loop(design: Design, site: int) -> bool:
+    """Whether two of its neighbours would still be joined without it."""
+    flood = design.flood
+    begin(flood)
+    for direction in range(flood.neighbours.width):
+        if is_linked(flood, site, direction):
+            add(flood, flood.neighbours[site, direction], NO_SITE)
+    return flood.size > 1 + len(list_pockets(flood, site))
 
 
-@compiled
-def _count_loops(design: Design, rule: Filter) -> int:
-    flood, since, loops, blamed = design.flood, design.flood.at.mark, 0, 0
-    for site in range(len(design.views.cells)):
-        if design.views.states[rule.subject, site] == IN and flood.marks[site] <= since:
-            size = region(design, rule, site, CERTAINLY, NO_LIMIT, since)
-            more = flood.at.links // 2 - size + 1
-            if more:
-                loops, blamed = loops + more, flood.at.loop
-    demand(design, rule.subject, blamed, OUT if below(design.dice, 2) else ANYTHING)
-    return loops
+def _seed_cuts(design: Design) -> None:
+    """Queues both ends of each link that was just lost, where they may still be in the view."""
+    views, flood = design.views, design.flood
+    begin(flood)
+    for touched in range(views.touched_count):
+        site = views.touched[touched]
+        for direction in range(flood.neighbours.width):
+            if views.changes[door_view(flood, direction), touched] == OUT:
+                if may_be_in(views, flood.view, site):
+                    add(flood, site, NO_SITE)
+                if may_be_in(views, door_view(flood, opposite(direction)), flood.neighbours[site, direction]):
+                    add(flood, flood.neighbours[site, direction], NO_SITE)
 
 
-@compiled
-def judge_connected(design: Design, rule: Filter) -> int:
-    flood, since, regions, blamed = design.flood, design.flood.at.mark, 0, 0
-    for site in range(len(design.views.cells)):
-        if design.views.states[rule.subject, site] == IN and flood.marks[site] <= since:
-            size = region(design, rule, site, POSSIBLY, NO_LIMIT, since)
+def _seal(design: Design, pocket: int) -> int:
+    """Only one side of a cut can be in the view. Returns the site of a conflict, if there is one."""
+    views, flood, view = design.views, design.flood, design.flood.view
+    fill_region(flood, pocket)
+    inside, everywhere = flood.certain, views.tallies[view, IN]
+    if not inside:
+        return wall_up(flood, view, 0) if everywhere or design.may_shape else NO_SITE
+    if inside < everywhere:
+        return pocket
+    # All of the view is in the pocket, so the rest of the map must be empty. That is legal, but seldom wanted.
+    if design.may_shape and flood.size < views.tallies[view, EITHER]:
+        return pocket
+    for site in range(design.board.sites.size):
+        is_beyond = views.states[view, site] == EITHER and flood.marks[site] != flood.number
+        if is_beyond and not restrict(views, view, site, OUT):
+            return site
+    return NO_SITE
+
+
+def judge_connection(design: Design, index: int, finished: bool) -> int:
+    rule, flood, random = design.recipe.connections[index], design.flood, design.random
+    keep_within(flood, rule.view, rule.has_doors, only_certain=False)
+    since, regions, blamed = flood.number, 0, 0
+    for site in range(design.board.sites.size):
+        if is_in(design.views, rule.view, site) and flood.marks[site] <= since:
+            size = fill_region(flood, site)
             regions += 1
-            blamed = blamed if below(design.dice, regions) else signed(flood.queue[below(design.dice, size)])
+            if one_in(random, regions):
+                blamed = flood.queue[below(random, size)]
     if regions <= 1:
-        return 0 if rule.high else _count_loops(design, rule)
-    if below(design.dice, 4):
-        region(design, rule, blamed, POSSIBLY, NO_LIMIT, flood.at.mark)
-        gap, site = bridge(design, rule.subject, NO_LIMIT)
+        return 0 if rule.loops_allowed else _count_loops(design, rule)
+    if one_in(random, 4):  # the narrowest gap may be one that nothing can cross
+        demand(design, rule.view, blamed, ANYTHING)
+    else:
+        fill_region(flood, blamed)
+        gap, site = bridge(flood, random, rule.view, UNLIMITED)
         design.verdict.radius = gap // 2
-        demand(design, rule.subject, site, IN)
-    else:  # the narrowest gap may be one that nothing can cross
-        demand(design, rule.subject, blamed, ANYTHING)
-    return (regions - 1) * design.views.neighbours.size  # worse than any loops
+        demand(design, rule.view, site, IN)
+    return (regions - 1) * len(flood.neighbours.flat)  # worse than any loops
+
+
+def _count_loops(design: Design, rule: Connection) -> int:
+    flood = design.flood
+    keep_within(flood, rule.view, rule.has_doors, only_certain=True)
+    since, loops, blamed = flood.number, 0, 0
+    for site in range(design.board.sites.size):
+        if is_in(design.views, rule.view, site) and flood.marks[site] <= since:
+            size = fill_region(flood, site)
+            if flood.links // 2 >= size:  # a tree has one link fewer
+                loops, blamed = loops + flood.links // 2 - size + 1, flood.loop
+    demand(design, rule.view, blamed, ANYTHING if one_in(design.random, 2) else OUT)
+    return loops

@@ -1,98 +1,94 @@
 """The shortest route from a start to a goal, for a walker or for a player who jumps."""
 
-from ..chance import below
-from ..jit import compiled, signed
-from ..views import IN, OUT
-from .design import ANYTHING, JUMP, Design, Filter, demand
-from .flood import NO_LIMIT, NO_SITE, POSSIBLY, add, begin, bridge, spread
+from ..._abi.recipe import UNLIMITED, Path
+from ..grid import DOWN, LEFT, RIGHT, UP
+from ..random import below, one_in
+from ..views import IN, OUT, may_be_in
+from .design import ANYTHING, Design, demand
+from .flood import NO_SITE, add, begin, bridge, keep_within, reached, spread
 
-_UP, _DOWN = 2, 3
 _NEAR = 4  # steps past the last site reached, where the obstacle most likely is
 
 
-@compiled
-def _jump_from(design: Design, rule: Filter, start: int) -> None:
+def _jump_from(design: Design, rule: Path, start: int) -> None:
     """Queues every site where a move may land."""
-    neighbours = design.views.neighbours
-    free, solid = design.views.states[rule.subject], design.views.states[rule.ends + 2]
-    top = signed(start)
-    for _ in range(rule.rise + 1 if solid[neighbours[start, _DOWN]] & IN else 0):
-        if not free[top] & IN:
+    views, neighbours, top = design.views, design.board.neighbours, start
+    if not may_be_in(views, rule.solids, neighbours[start, DOWN]):
+        return
+    for _ in range(rule.jump_height + 1):
+        if not may_be_in(views, rule.view, top):
             break
-        for sideways in range(2):
+        for sideways in LEFT, RIGHT:
             across = top
-            for _ in range(rule.span):
-                across = falling = signed(neighbours[across, sideways])
-                if not free[across] & IN:
+            for _ in range(rule.jump_length):
+                across = falling = neighbours[across, sideways]
+                if not may_be_in(views, rule.view, across):
                     break
-                while free[falling] & IN:
-                    if solid[neighbours[falling, _DOWN]] & IN:
+                while may_be_in(views, rule.view, falling):
+                    if may_be_in(views, rule.solids, neighbours[falling, DOWN]):
                         add(design.flood, falling, start)
-                    falling = signed(neighbours[falling, _DOWN])
-                    design.flood.at.visits += 1
-        top = signed(neighbours[top, _UP])
+                    falling = neighbours[falling, DOWN]
+                    design.flood.visits += 1
+        top = neighbours[top, UP]
 
 
-@compiled
-def _explore(design: Design, rule: Filter, starts: int) -> None:
+def _explore(design: Design, rule: Path, starts: int) -> None:
     flood, done = design.flood, 0
     begin(flood)
-    for site in range(len(design.views.cells)):
-        if design.views.states[starts, site] & IN:
+    for site in range(design.board.sites.size):
+        if may_be_in(design.views, starts, site):
             add(flood, site, NO_SITE)
-    if rule.kind != JUMP:
-        spread(design, rule, POSSIBLY, NO_LIMIT, flood.at.mark)
-    while rule.kind == JUMP and done < flood.at.size:
-        _jump_from(design, rule, flood.queue[done])
-        done += 1
+    if rule.jumps:
+        while done < flood.size:
+            _jump_from(design, rule, flood.queue[done])
+            done += 1
+    else:
+        keep_within(flood, rule.view, rule.has_doors, only_certain=False)
+        spread(flood, UNLIMITED, flood.number)
 
 
-@compiled
 def _nearest(design: Design, goals: int) -> int:
-    for site in design.flood.queue[: design.flood.at.size]:
-        if design.views.states[goals, site] & IN:
-            return int(site)
+    for site in reached(design.flood):
+        if may_be_in(design.views, goals, site):
+            return site
     return NO_SITE
 
 
-@compiled
-def _miss(rule: Filter, length: int) -> int:
-    return max(0, rule.low - length, length - rule.high)
+def _miss(rule: Path, length: int) -> int:
+    return max(0, rule.shortest - length, length - rule.longest)
 
 
-@compiled
-def _demand_other_length(design: Design, rule: Filter, goals: int, goal: int) -> None:
+def _demand_other_length(design: Design, rule: Path, goals: int, goal: int) -> None:
     """Asks to move the goal to a better distance, or to change the route."""
-    flood, better, chosen = design.flood, 0, 0
-    length = flood.steps[goal]
-    for site in flood.queue[: flood.at.size]:
+    flood, length, better, chosen = design.flood, design.flood.steps[goal], 0, 0
+    for site in reached(flood):
         if _miss(rule, flood.steps[site]) < _miss(rule, length):
             better += 1
-            chosen = chosen if below(design.dice, better) else signed(site)
-    if better and below(design.dice, 2):
+            if one_in(design.random, better):
+                chosen = site
+    if better and not one_in(design.random, 2):
         demand(design, goals, goal, OUT)
         demand(design, goals, chosen, IN)
         return
-    for _ in range(below(design.dice, length + 1)):
-        goal = signed(flood.parents[goal])
-    demand(design, rule.subject, goal, OUT if length < rule.low else ANYTHING)
+    for _ in range(below(design.random, length + 1)):
+        goal = flood.parents[goal]
+    demand(design, rule.view, goal, OUT if length < rule.shortest else ANYTHING)
 
 
-@compiled
-def judge_path(design: Design, rule: Filter, finished: bool) -> int:
+def judge_path(design: Design, index: int, finished: bool) -> int:
     """A broken path is worse than any of the wrong length, and the worse the further it stops from a goal."""
-    flood = design.flood
-    _explore(design, rule, rule.ends)
-    goal = _nearest(design, rule.ends + 1)
+    rule, flood = design.recipe.paths[index], design.flood
+    _explore(design, rule, rule.starts)
+    goal = _nearest(design, rule.goals)
     if goal == NO_SITE:
-        gap, site = bridge(design, rule.ends + 1, _NEAR)
-        demand(design, rule.subject, site, ANYTHING if rule.kind == JUMP else IN)
-        return NO_LIMIT + gap
-    length = signed(flood.steps[goal])
-    fault = _miss(rule, length) if finished or length > rule.high else 0
-    if fault and rule.kind != JUMP and below(design.dice, 2):  # a walk can be reversed, to move its start
-        _explore(design, rule, rule.ends + 1)
-        _demand_other_length(design, rule, rule.ends, _nearest(design, rule.ends))
+        gap, site = bridge(flood, design.random, rule.goals, _NEAR)
+        demand(design, rule.view, site, ANYTHING if rule.jumps else IN)
+        return UNLIMITED + gap
+    length = flood.steps[goal]
+    fault = _miss(rule, length) if finished or length > rule.longest else 0
+    if fault and not rule.jumps and not one_in(design.random, 2):  # a walk can be reversed, to move its start
+        _explore(design, rule, rule.goals)
+        _demand_other_length(design, rule, rule.starts, _nearest(design, rule.starts))
     elif fault:
-        _demand_other_length(design, rule, rule.ends + 1, goal)
+        _demand_other_length(design, rule, rule.goals, goal)
     return fault

@@ -1,68 +1,89 @@
 """Sites of a view that may not be close, or too many in a row."""
 
-from ..chance import below
-from ..jit import compiled, signed
-from ..views import IN, OUT
-from ..wave import NO_CONFLICT, Wave
-from .design import SPACING, Design, Filter, demand
+from ..._abi.recipe import SQUARE, Run, Spacing
+from ..grid import opposite
+from ..random import one_in
+from ..views import IN, OUT, is_in
+from .design import Design, demand
 from .flood import NO_SITE, add, begin, wall_up, widen
 
 
-@compiled
-def _is_crowded(design: Design, rule: Filter) -> bool:
-    """Queues the sites that are too near."""
+def _is_crowded(design: Design, rule: Spacing, site: int) -> bool:
+    """Leaves in the flood the site, and then those that are too near it."""
     flood, first = design.flood, 0
-    for _ in range(rule.low - 1):
-        first = widen(design, first)
-        for other in flood.queue[first : flood.at.size]:
-            if design.views.states[rule.subject, other] == IN:
+    begin(flood)
+    add(flood, site, NO_SITE)
+    for _ in range(rule.distance - 1):
+        first = widen(flood, first)
+        if first == flood.size:
+            break
+        for other in flood.queue[first : flood.size]:
+            if is_in(design.views, rule.view, other):
                 return True
     return False
 
 
-@compiled
-def _runs_too_far(design: Design, rule: Filter, site: int) -> bool:
-    """Queues the ends of runs that may grow no more."""
-    states, neighbours = design.views.states[rule.subject], design.views.neighbours
-    for backwards in range(0, neighbours.shape[1], 2):
-        before, after, length = neighbours[site, backwards], neighbours[site, backwards + 1], 1
-        while length <= rule.high and states[before] == IN:
-            before, length = neighbours[before, backwards], length + 1
-        while length <= rule.high and states[after] == IN:
-            after, length = neighbours[after, backwards + 1], length + 1
-        design.flood.at.visits += length
-        if length > rule.high:
+def prune_spacing(design: Design, index: int) -> int:
+    views, rule = design.views, design.recipe.spacings[index]
+    for touched in range(views.touched_count):
+        site = views.touched[touched]
+        if views.changes[rule.view, touched] == IN:
+            if _is_crowded(design, rule, site) or wall_up(design.flood, rule.view, 1) != NO_SITE:
+                return site
+    return NO_SITE
+
+
+def judge_spacing(design: Design, index: int, finished: bool) -> int:
+    rule, fault, blamed = design.recipe.spacings[index], 0, 0
+    for site in range(design.board.sites.size):
+        if is_in(design.views, rule.view, site) and _is_crowded(design, rule, site):
+            fault += 1
+            if one_in(design.random, fault):
+                blamed = site
+    demand(design, rule.view, blamed, OUT)
+    return fault
+
+
+def _runs_too_far(design: Design, rule: Run, site: int) -> bool:
+    """Leaves in the flood the site, and then the ends of its runs that may grow no more."""
+    flood, sites, neighbours = design.flood, design.board.sites, design.board.neighbours
+    # A run that outgrows the longest line has gone round a wrapping map, and has no end.
+    longest = min(
+        rule.longest, max(sites.width, sites.height, sites.depth) if sites.settings.lattice == SQUARE else sites.size
+    )
+    begin(flood)
+    add(flood, site, NO_SITE)
+    for back in range(0, sites.directions, 2):
+        before, after, length = neighbours[site, back], neighbours[site, opposite(back)], 1
+        while length <= longest and is_in(design.views, rule.view, before):
+            before, length = neighbours[before, back], length + 1
+        while length <= longest and is_in(design.views, rule.view, after):
+            after, length = neighbours[after, opposite(back)], length + 1
+        flood.visits += length
+        if length > longest:
             return True
         for end in before, after:
-            if length == rule.high and end != len(neighbours):
-                add(design.flood, end, site)
+            if length == longest and end != sites.size:
+                add(flood, end, site)
     return False
 
 
-@compiled
-def _clashes(design: Design, rule: Filter, site: int) -> bool:
-    begin(design.flood)
-    add(design.flood, site, NO_SITE)
-    return _is_crowded(design, rule) if rule.kind == SPACING else _runs_too_far(design, rule, site)
+def prune_run(design: Design, index: int) -> int:
+    views, rule = design.views, design.recipe.runs[index]
+    for touched in range(views.touched_count):
+        site = views.touched[touched]
+        if views.changes[rule.view, touched] == IN:
+            if _runs_too_far(design, rule, site) or wall_up(design.flood, rule.view, 1) != NO_SITE:
+                return site
+    return NO_SITE
 
 
-@compiled
-def prune_apart(design: Design, wave: Wave, rule: Filter) -> int:
-    views = design.views
-    for index in range(views.at.touched):
-        if views.news[rule.subject, index] == IN:
-            site = signed(views.touched[index])
-            if _clashes(design, rule, site) or wall_up(design, wave, rule.subject, 1) != NO_CONFLICT:
-                return int(site)
-    return NO_CONFLICT
-
-
-@compiled
-def judge_apart(design: Design, rule: Filter) -> int:
-    fault = blamed = 0
-    for site in range(len(design.views.cells)):
-        if design.views.states[rule.subject, site] == IN and _clashes(design, rule, site):
+def judge_run(design: Design, index: int, finished: bool) -> int:
+    rule, fault, blamed = design.recipe.runs[index], 0, 0
+    for site in range(design.board.sites.size):
+        if is_in(design.views, rule.view, site) and _runs_too_far(design, rule, site):
             fault += 1
-            blamed = blamed if below(design.dice, fault) else site
-    demand(design, rule.subject, blamed, OUT)
+            if one_in(design.random, fault):
+                blamed = site
+    demand(design, rule.view, blamed, OUT)
     return fault

@@ -48,7 +48,7 @@ AnyConstraint = Annotated[Any, PlainValidator(_constraint, json_schema_input_typ
 
 
 @dataclass(frozen=True, eq=False)
-class Brief(Board):
+class Spec(Board):
     constraints: Constraints = ()
     preferences: tuple[Preference, ...] = ()
     origin: object = ""  # the recipe that they came from

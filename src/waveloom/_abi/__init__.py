@@ -1,0 +1,1 @@
+"""What crosses between Python and the kernel: the compiled recipe, the job, and the report."""

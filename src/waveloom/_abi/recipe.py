@@ -1,0 +1,245 @@
+"""The compiled recipe: rules, constraints and preferences as flat bytes, with every name resolved, and no size.
+
+The bytes are a `Header`, a `Section` for each field of `Recipe` in order, and then the sections' contents.
+"""
+
+from typing import Any, get_args, get_origin
+
+import numpy as np
+
+from .structs import I32, U8, U16, U32, Array, Struct, Table, array_of, layout_of, size_of
+
+MAGIC = int.from_bytes(b"WAVELOOM", "little")
+VERSION = 1
+NONE = -1  # in place of any index
+UNLIMITED = 1 << 40
+NEVER = -(1 << 30)  # in place of a bias, for a pattern that may not be there at all
+WEIGHT_BITS = 26  # all weights together stay under 2**26
+WEIGHT_LOG_SCALE = 128  # so the sum of w × log2(w) × 128 fits in the 38 bits above them
+
+X, Y, Z = range(3)
+SQUARE, STAGGERED_ROWS, STAGGERED_COLUMNS = range(3)
+ORDERS = AUTO_ORDER, ENTROPY, FEWEST, SCANLINE = range(4)
+RECOVERIES = AUTO_RECOVERY, BACKTRACK, RESTART = range(3)
+# In the order of judging: a mend may break a later kind to serve an earlier one, but not the reverse.
+FILTERS = SPACING, RUN, CONNECTED, ROOMS, COUNT, PATH = range(6)
+
+
+class Header(Struct):
+    magic: int
+    version: int
+    sections: int
+
+
+class Section(Struct):
+    offset: int  # a multiple of 8
+    rows: int
+    width: int  # 1 for an array
+
+
+class Settings(Struct):
+    dimensions: int
+    n: int
+    tiles: int
+    lattice: int
+    odd: bool  # whether the lines that are shifted are 1, 3, 5 and so on
+    hexagonal: bool
+    wraps: int  # a bit for each axis
+    order: int
+    recovery: int
+    noise: float
+    budget: float
+    resemble: float
+    area: int  # cells, over which a map's mix is counted
+    constrained: bool  # whether the recipe has any constraint
+    hooked: bool  # whether the caller has constraints of its own
+
+
+class Piece(Struct):
+    """One word of the set of patterns that a pattern allows beside it. A set is a run of pieces."""
+
+    patterns: int
+    word: U32  # counted through the rows of all directions
+    goes_on: U32  # 1 if the next piece is of the same run
+
+
+class Link(Struct):
+    """One more axis for the solver, along which each cell's neighbour is its image or its copy."""
+
+    axis: int
+    mirrors: bool  # or else the map is the same half twice
+
+
+class Box(Struct):
+    x: int
+    y: int
+    z: int
+    width: int  # 0 for the whole map
+    height: int
+    depth: int
+
+
+class Pin(Struct):
+    """Each site of a box, or of some edges, has a tile of a set."""
+
+    constraint: int
+    tiles: int
+    box: Box
+    sides: int  # a bit for each edge that it is on, by direction on a square grid; 0 for the whole box
+    places: bool  # whether it asks for its tiles, even those of weight 0 or that an edge cuts
+    waived: bool  # it then only places, so that waiving it can do no harm
+
+
+class View(Struct):
+    """A set of tiles within a box, of which each site is known to be in, out, or either."""
+
+    tiles: int
+    box: Box
+    constraint: int  # whose scope it keeps within
+    share: float  # of the sites that the weights alone would put in it
+
+
+class Filter(Struct):
+    kind: int
+    index: int  # among the rules of that kind
+    constraint: int
+
+
+class Spacing(Struct):
+    view: int
+    distance: int
+
+
+class Run(Struct):
+    view: int
+    longest: int
+
+
+class Connection(Struct):
+    view: int
+    has_doors: bool  # whether a view for each direction follows, of the tiles that join on that side
+    loops_allowed: bool
+
+
+class Rooms(Struct):
+    view: int
+    least_area: int
+    most_area: int
+    least_count: int
+    most_count: int
+
+
+class Count(Struct):
+    view: int
+    least: int
+    most: int
+    least_share: float
+    most_share: float
+    rest_of: int  # another count, if this one bounds what is left of it when its parts have their least
+
+
+class Path(Struct):
+    view: int  # of the passable tiles
+    has_doors: bool
+    starts: int  # views
+    goals: int
+    solids: int
+    jumps: bool
+    jump_height: int
+    jump_length: int
+    shortest: int
+    longest: int
+
+
+class Field(Struct):
+    """A bias on some tiles that depends on the site. Between two stops it is linear."""
+
+    tiles: int
+    first_stop: int
+    stops: int
+    along: int  # an axis
+    first_grey: int
+    image: Box  # only a size, which is stretched over the map
+    box: Box
+    zone: int
+
+
+class Zone(Struct):
+    tiles: int
+
+
+class Pair(Struct):
+    """Two tiles that touch in the sample, seen from one of them."""
+
+    other: U32
+    feature: U32
+    affinity: int  # the bias that makes it as common as in the sample, rather than as common as chance does
+    share: float  # of the sample's pairs along its axis
+
+
+class Recipe(Struct):
+    """A section that would change nothing is empty."""
+
+    settings: Array[Settings]  # just one
+    # The rules
+    shown: Table[U16]  # [patterns, places] tiles
+    frequencies: Array[float]  # [patterns] as shares of the sample or of the tile set's weights
+    weights: Array[U32]  # [patterns] with the rarity applied; each at least 1
+    weight_logs: Array[int]  # [patterns] w × log2(w), scaled
+    first_pieces: Table[U32]  # [patterns, directions], with those of the links last
+    pieces: Array[Piece]
+    links: Array[Link]
+    images: Table[U16]  # [links, tiles] each tile as its mirror shows it
+    ground: Table[U8]  # [n + 1, patterns] those that may begin on the bottom row, on the next, and at last on any
+    usual_heights: Table[I32]  # [heights, patterns] biases in a side view, from the bottom
+    tall_heights: Table[I32]  # for a map that is taller than that. The last row holds for all above it
+    uncut: Array[U32]  # [directions] the set of tiles that may lie on that edge
+    # The constraints
+    tile_sets: Table[U8]  # [sets, tiles]
+    pins: Array[Pin]
+    zones: Array[Zone]
+    zone_patterns: Table[U8]  # [zones, patterns]
+    views: Array[View]
+    filters: Array[Filter]  # by kind
+    spacings: Array[Spacing]
+    runs: Array[Run]
+    connections: Array[Connection]
+    rooms: Array[Rooms]
+    counts: Array[Count]
+    paths: Array[Path]
+    # The preferences
+    pattern_biases: Array[I32]  # [patterns]
+    classes: Array[U16]  # [tiles]; those that always have the same bias are one class
+    class_tiles: Array[U16]  # [classes] a tile of each
+    pair_biases: Table[I32]  # [directions × classes, classes] by the neighbour that way, and this tile
+    fields: Array[Field]
+    stops: Array[I32]
+    greys: Array[U8]
+    # The mix
+    first_pairs: Table[U32]  # [patterns, directions + 1] where each run of `pairs` begins
+    pairs: Array[Pair]  # the commonest first in each run
+    plain_biases: Array[I32]  # [patterns] for the first pass
+
+
+ITEM_SIZES = [size_of(get_args(field.kind)[0]) for field in layout_of(Recipe).fields.values()]
+
+
+def words_for(patterns: int) -> int:
+    """In a row of bits, which is one vector or a whole number of the widest."""
+    return 1 if patterns <= 64 else 2 if patterns <= 128 else (patterns + 255) // 256 * 4
+
+
+def pack(**sections: Any) -> bytes:
+    """Takes the fields of `Recipe`, as arrays or lists."""
+    fields, table, contents = layout_of(Recipe).fields, [], []
+    offset = size_of(Header) + len(fields) * size_of(Section)
+    for name, (kind, _) in fields.items():
+        given = sections.pop(name, ())
+        items = array_of(get_args(kind)[0], given) if len(given) else np.zeros((0, 0), np.uint8)
+        table.append((offset, len(items), items.shape[1] if get_origin(kind) is Table else 1))
+        contents += [items.tobytes(), bytes(-items.nbytes % 8)]
+        offset += items.nbytes + -items.nbytes % 8
+    if sections:
+        raise TypeError(f"a recipe has no section {list(sections)}")
+    header = Header(magic=MAGIC, version=VERSION, sections=len(fields))
+    return b"".join([bytes(header), np.array(table, "<i8").tobytes(), *contents])

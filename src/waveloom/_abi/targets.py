@@ -1,0 +1,50 @@
+"""The platforms that the kernel is built for, and the names of its libraries. It needs only the standard library."""
+
+import functools
+import hashlib
+import platform
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+PACKAGE = Path(__file__).parent.parent
+LIBRARIES = PACKAGE / "_libraries"
+_SOURCES = ("_abi", "_compiler", "_kernel")
+
+
+class Target(NamedTuple):
+    triple: str
+    cpu: str  # the oldest that it runs on
+    suffix: str
+    wheel: str = ""  # the platform tag, if it runs Python
+    zig: str = ""
+    features: str = ""
+
+
+TARGETS = {
+    "linux-x86_64": Target("x86_64-unknown-linux-gnu", "x86-64-v2", ".so", "manylinux2014_x86_64.musllinux_1_2_x86_64"),
+    "linux-arm64": Target("aarch64-unknown-linux-gnu", "generic", ".so", "manylinux2014_aarch64.musllinux_1_2_aarch64"),
+    "windows-x86_64": Target("x86_64-pc-windows-msvc", "x86-64-v2", ".dll", "win_amd64"),
+    "macos-x86_64": Target("x86_64-apple-macosx11.0", "x86-64-v2", ".dylib", "macosx_11_0_x86_64", "x86_64-macos.11.0"),
+    "macos-arm64": Target("arm64-apple-macosx11.0", "apple-m1", ".dylib", "macosx_11_0_arm64", "aarch64-macos.11.0"),
+}
+
+
+def this_platform() -> str:
+    """A key of `TARGETS`, if it is one that we build for."""
+    system = {"win32": "windows", "darwin": "macos"}.get(sys.platform, sys.platform)
+    machine = platform.machine().lower()
+    return f"{system}-{ {'amd64': 'x86_64', 'aarch64': 'arm64'}.get(machine, machine) }{'' if sys.maxsize > 2**32 else ' (32-bit)'}"
+
+
+@functools.cache
+def source_digest() -> str:
+    digest = hashlib.sha256()
+    for path in sorted((path for name in _SOURCES for path in (PACKAGE / name).rglob("*.py")), key=Path.as_posix):
+        digest.update(path.read_text("utf-8").encode())
+    return digest.hexdigest()[:12]
+
+
+def library_name(target: str, checked: bool = False) -> str:
+    """It has a digest of the kernel's source, so a stale library is never found."""
+    return f"kernel-{source_digest()}-{target}{'-checked' if checked else ''}{TARGETS[target].suffix}"
