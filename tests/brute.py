@@ -26,7 +26,7 @@ def model_of(follows, spare=0, **options):
     if len(follows) == 3:  # a side that only 3D has makes the tile set 3D
         neighbors.append({"back": [], "front": []})
     sockets = {side: "none" for sides in SIDES[len(follows)] for side in sides}
-    unused = {f"spare{number}": {"weight": 0, "sockets": sockets} for number in range(spare)}
+    unused = {f"spare{number}": {"weight": 0, "sockets": sockets, "shape": "X"} for number in range(spare)}
     return waveloom.load(tiles={name: {} for name in names} | unused, neighbors=neighbors, symmetry=1, **options)
 
 

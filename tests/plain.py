@@ -98,7 +98,10 @@ def holds(rule, tiles, size, periodic, stagger=None):
             axis = "xyz".index(rule["axis"])
             return all(tiles[moved(at, axis, size[axis] - 1 - 2 * at[axis], size, False)] == tiles[at] for at in tiles)
         case "connected" | "rooms":
-            parts = {frozenset(distances([at], beside(chosen))) for at in chosen}
+            parts, left = [], set(chosen)
+            while left:
+                parts.append(distances([left.pop()], beside(chosen)))
+                left -= parts[-1].keys()
             if rule["kind"] == "rooms":
                 return bounded(len(parts), "_count") and all(bounded(len(part), "_area") for part in parts)
             links = sum(len(beside(chosen)(at)) for at in chosen) // 2

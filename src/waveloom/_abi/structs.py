@@ -116,7 +116,7 @@ def size_of(kind: Any) -> int:
 
 
 @functools.cache
-def layout_of(kind: type[Struct]) -> Layout:
+def layout_of(kind: Any) -> Layout:
     fields, codes = {}, "<"
     for name, annotation in inspect.get_annotations(kind).items():
         codes += "x" * (-struct.calcsize(codes) % min(size_of(annotation), 8))

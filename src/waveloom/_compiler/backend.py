@@ -97,7 +97,7 @@ def _object(texts: list[str], target: Target, cpu: str, exports: list[str], spee
         if not value.is_declaration and value.name not in (*exports, "_fltused"):
             value.linkage = "internal"
     options = binding.create_pipeline_tuning_options(speed)
-    options.loop_vectorization = options.slp_vectorization = speed > 1
+    options.loop_vectorization = False  # most loops are over a few words, where its set-up costs more than it saves
     passes = binding.create_pass_builder(machine, options)
     passes.getModulePassManager().run(module, passes)
     return bytes(machine.emit_object(module))

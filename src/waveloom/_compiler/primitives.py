@@ -112,6 +112,12 @@ def _any_bit(_: Any, builder: Any, __: Any, args: Any) -> Any:
     return builder.icmp_unsigned("!=", whole, whole.type(0))
 
 
+def _nonzero_bytes(_: Any, builder: Any, __: Any, args: Any) -> Any:
+    kind = ir.VectorType(ir.IntType(8), 8 * args[0].type.count)
+    flags = builder.icmp_unsigned("!=", builder.bitcast(args[0], kind), kind(None))
+    return builder.zext(builder.bitcast(flags, ir.IntType(kind.count)), INT)
+
+
 def _vector_operator(operation: Callable[..., Any], instruction: str) -> None:
     def typer(left: Any, right: Any) -> Any:
         return signature(left, left, right) if isinstance(left, _VectorType) and left == right else None
@@ -132,6 +138,7 @@ define(
 define(primitives.store, lambda array, _, vector: signature(types.none, array, types.int64, vector), _store)
 define(primitives.least, lambda array, _, width: signature(types.int64, array, types.int64, width), _least)
 define(primitives.byte_of, lambda array, _: signature(types.int64, array, types.int64), _byte_of)
+define(primitives.nonzero_bytes, lambda vector: signature(types.int64, vector), _nonzero_bytes)
 define(primitives.any_bit, lambda vector: signature(types.boolean, vector), _any_bit)
 define(
     primitives.population,

@@ -94,12 +94,12 @@ def _begin_attempt(search: Search) -> None:
 
 
 def _return_to_start(search: Search, order: int, is_complete: bool) -> None:
-    """A short reach halves the work of propagating, and seldom costs a conflict. Recovery extends it if it does."""
+    """A short reach saves most of the work of propagating, for a few conflicts. Recovery extends it if it does."""
     attempt, wave, patterns = search.attempt, search.wave, search.wave.patterns
     is_thorough = attempt.restarts > 0 or attempt.keeps_whole_trail or search.board.settings.constrained
     reset_wave(wave)
     reset_history(search, is_complete)
-    reset_recovery(search, patterns if is_thorough else max(4, min(32, patterns // 4), patterns // 12))
+    reset_recovery(search, patterns if is_thorough else max(4, min(14, patterns // 9), patterns // 27))
     reset_mending(search, is_copying=len(search.job.guide) > 0 and not attempt.keeps_whole_trail)
     drop_best(search)
     set_order(search.ranking, order, search.board.settings.noise, search.random.state)

@@ -13,7 +13,7 @@ from .._abi.job import (
     Job,
     Report,
 )
-from .._abi.recipe import BACKTRACK
+from .._abi.recipe import BACKTRACK, Settings
 from .._abi.structs import I32, U8, U32, Array, size_of
 from .attempts import begin_first_attempt
 from .board import is_free, lay_out_board, prepare_board, showing, sites_shown_by
@@ -27,17 +27,26 @@ from .primitives import Arena, address_of, allocate, has_avx2, items_at, on_stac
 from .propagation import lay_out_propagator, prepare_propagator
 from .ranking import lay_out_ranking, prepare_ranking
 from .rows import NO_PATTERN, list_patterns, only_pattern, set_to_showing
-from .search import advance
+from .search import TRAIL_KEPT, advance
 from .start import lay_out_start, prepare_start, queue_start
 from .state import FOREVER, UNSEEN, Search
 from .wave import NO_CELL, lay_out_wave, link_cells, narrow
 
 _SEARCH_BYTES = size_of(Search)
 _ALIGNMENT = 64
-_SPARE_TRAIL = 1 << 15  # entries
+_LONG_TRAIL = 1 << 15  # entries
 _MOST_TRAIL = 1 << 24
 _FIRST_PASS = 0.1  # of the progress, if patches follow
 _CALLER_WORK = 256  # charged for each turn of the caller's, so that the budget bounds its time too
+
+
+def _trail_for(settings: Settings, cells: int) -> int:
+    """Room for an epoch that changes every cell, and for the filters' epochs after it. More lets a proof go deeper."""
+    if settings.recovery == BACKTRACK:
+        return max(3 * cells, min(32 * cells, _MOST_TRAIL)) + _LONG_TRAIL
+    if settings.constrained or settings.resemble > 0:
+        return 3 * cells + _LONG_TRAIL
+    return 2 * cells + 2 * TRAIL_KEPT
 
 
 def _lay_out(search: Search, data: Array[U8], job: Job, start: int) -> int:
@@ -51,9 +60,7 @@ def _lay_out(search: Search, data: Array[U8], job: Job, start: int) -> int:
     arena.start, search.job = (start + _SEARCH_BYTES + _ALIGNMENT - 1) & -_ALIGNMENT, job
     lay_out_board(board, arena, search.recipe, search.job)
     cells, patterns = board.cells.size, len(search.recipe.shown)
-    epochs = 3 if board.settings.constrained else 2  # that may each change every cell
-    trail = max(epochs * cells, min(32 * cells, _MOST_TRAIL) if board.settings.recovery == BACKTRACK else 0)
-    lay_out_wave(wave, arena, board, trail + _SPARE_TRAIL)
+    lay_out_wave(wave, arena, board, _trail_for(board.settings, cells))
     lay_out_propagator(search.propagator, arena, search.recipe, wave)
     lay_out_start(search.start, arena, board, wave, search.propagator)
     lay_out_ranking(search.ranking, arena, wave)

@@ -86,5 +86,9 @@ def any_bit(vector: Vector) -> bool: ...
 def population(vector: Vector) -> int: ...
 
 
+def nonzero_bytes(vector: Vector) -> int:
+    """A bit for each byte of up to eight words."""
+
+
 def least(numbers: Array[int], index: int, width: int) -> int:
     """Of that many unsigned 32-bit numbers."""

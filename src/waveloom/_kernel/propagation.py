@@ -8,7 +8,20 @@ from collections.abc import Callable
 
 from .._abi.recipe import Piece, Recipe
 from .._abi.structs import U8, U32, Array, Struct, Table
-from .primitives import Arena, allocate, any_bit, byte_of, inlined, load, no_bits, population, store
+from .primitives import (
+    Arena,
+    allocate,
+    any_bit,
+    byte_of,
+    inlined,
+    load,
+    lowest_bit,
+    no_bits,
+    nonzero_bytes,
+    population,
+    store,
+    without_lowest_bit,
+)
 from .rows import list_patterns
 from .wave import GROUP, NO_CELL, Wave, dequeue, enqueue, save
 
@@ -161,7 +174,9 @@ def _by_table(words: int) -> Callable[[Propagator, Wave, int], int]:
             is_queued[cell] = 0
             for group in range(neighbours.width >> 2):
                 support = no_bits(group_words)
-                for byte in range(used):
+                pending = nonzero_bytes(load(rows, cell * words, words))
+                while pending:
+                    byte, pending = lowest_bit(pending), without_lowest_bit(pending)
                     entry = (group * used + byte) * 256 + byte_of(rows, cell * words * 8 + byte)
                     support = support | load(table, entry * group_words, group_words)
                 store(supports, 0, support)
@@ -181,7 +196,7 @@ def _by_table(words: int) -> Callable[[Propagator, Wave, int], int]:
                     telling = changed & (left <= reach)
                     tail += telling > is_queued[other]
                     is_queued[other] |= telling
-                    if changed > left:
+                    if changed & (left == 0):
                         conflict = other
         wave.work += head - wave.head
         wave.head, wave.tail, wave.trail_length = head, tail, length

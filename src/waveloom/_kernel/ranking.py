@@ -7,12 +7,14 @@ siblings as stale; the forty or so cells that a decision changes share few block
 from .._abi.recipe import ENTROPY, FEWEST, SCANLINE, WEIGHT_BITS, WEIGHT_LOG_SCALE, Recipe
 from .._abi.structs import U8, U32, Array, Struct
 from .logarithms import log2_of
-from .primitives import Arena, allocate, count_bits, inlined, least, unsigned_shift, wrapping_add
+from .primitives import Arena, allocate, byte_of, inlined, least, unsigned_shift, wrapping_add
 from .random import scramble
+from .rows import count_patterns
 from .wave import NO_CELL, Wave
 
 _FAN_BITS = 5
 _FAN = 1 << _FAN_BITS
+_BATCH = 256  # cells
 _DECIDED = 0xFFFFFFFF  # the key of a cell with one pattern left
 _ENTROPY_SCALE = 1 << 26  # key units in one bit of entropy
 _OPTION_SCALE = 1 << 16  # and in one option
@@ -26,6 +28,7 @@ class Ranking(Struct):
     keys: Array[U32]  # node i is the least of block i + 1, and the last nodes are the cells
     first_leaf: int  # the node of cell 0
     undecided: int  # cells
+    batch: Array[U32]  # scratch
     stale_blocks: Array[U32]
     stale: int
     is_stale: Array[U8]  # [blocks]
@@ -33,7 +36,8 @@ class Ranking(Struct):
 
 def lay_out_ranking(ranking: Ranking, arena: Arena, wave: Wave) -> None:
     ranking.first_leaf = inner = (wave.cells - 2) // (_FAN - 1) if wave.cells > _FAN else 0
-    ranking.byte_sums = allocate(arena, wave.rows.width * 8 * 256)
+    ranking.byte_sums = allocate(arena, (wave.patterns + 31) // 32 * 4 * 256)
+    ranking.batch = allocate(arena, _BATCH)
     ranking.keys = allocate(arena, (inner + 1) * _FAN)
     ranking.stale_blocks = allocate(arena, 2 * inner + 10)
     ranking.is_stale = allocate(arena, inner + 1)
@@ -59,27 +63,23 @@ def set_order(ranking: Ranking, order: int, noise: float, salt: int) -> None:
 
 @inlined
 def _entropy(ranking: Ranking, row: Array[int]) -> float:
-    sums = 0
-    for word in range(len(row)):
-        for byte in range(8):
-            sums = wrapping_add(sums, ranking.byte_sums[(word * 8 + byte) * 256 + (row[word] >> 8 * byte & 255)])
+    sums, byte_sums = 0, ranking.byte_sums
+    for half in range(0, len(byte_sums) >> 8, 4):
+        for byte in range(4):
+            sums = wrapping_add(sums, byte_sums[(half + byte) * 256 + byte_of(row, half + byte)])
     total = sums & (1 << WEIGHT_BITS) - 1
     return log2_of(total) - unsigned_shift(sums, WEIGHT_BITS) / (total * WEIGHT_LOG_SCALE)
 
 
 @inlined
 def _key(ranking: Ranking, row: Array[int], cell: int) -> int:
-    options = 0
-    for word in row:
-        options += count_bits(word)
-    assert options > 0
-    key = cell
-    if ranking.order != SCANLINE:
-        key = unsigned_shift(scramble(wrapping_add(ranking.salt, cell)), 32) * ranking.noise >> 32
-        key += (
-            int((_entropy(ranking, row) + 1) * _ENTROPY_SCALE) if ranking.order == ENTROPY else options * _OPTION_SCALE
-        )
-    return _DECIDED if options == 1 else key
+    """Of an undecided cell."""
+    if ranking.order == SCANLINE:
+        return cell
+    noise = unsigned_shift(scramble(wrapping_add(ranking.salt, cell)), 32) * ranking.noise >> 32
+    if ranking.order == ENTROPY:
+        return int((_entropy(ranking, row) + 1) * _ENTROPY_SCALE) + noise
+    return count_patterns(row) * _OPTION_SCALE + noise
 
 
 @inlined
@@ -92,11 +92,20 @@ def _set_node(ranking: Ranking, node: int, key: int) -> None:
 
 
 def rank(ranking: Ranking, wave: Wave, cells: Array[U32]) -> None:
-    """Brings their keys up to date."""
-    for cell in cells:
-        key, node = _key(ranking, wave.rows[cell], cell), ranking.first_leaf + cell
-        ranking.undecided += (key != _DECIDED) - (ranking.keys[node] != _DECIDED)
-        _set_node(ranking, node, key)
+    """Brings their keys up to date. Which are decided is hard to predict, so a first pass sorts them out."""
+    for first in range(0, len(cells), _BATCH):
+        batch, count = cells[first : min(first + _BATCH, len(cells))], 0
+        for cell in batch:
+            options, node = count_patterns(wave.rows[cell]), ranking.first_leaf + cell
+            assert options > 0
+            ranking.undecided -= ranking.keys[node] != _DECIDED
+            _set_node(ranking, node, _DECIDED)
+            ranking.batch[count] = cell
+            count += options > 1
+        for cell in ranking.batch[:count]:
+            node = ranking.first_leaf + cell
+            ranking.undecided += ranking.keys[node] == _DECIDED
+            ranking.keys[node] = _key(ranking, wave.rows[cell], cell)
 
 
 def next_cell(ranking: Ranking) -> int:

@@ -16,7 +16,7 @@ from .wave import NO_CELL, enqueue
 
 # Propagation reaches further while there is more than one conflict for this many decided cells.
 _CONFLICT_PRICE = 200
-_CONFLICTS_ON_TRUST = 8
+_CONFLICTS_ON_TRUST = 5
 _STREAK_ALLOWED = 64  # reopenings without a record, for each unit of patience
 _STREAK_IN_A_MEND = 3
 _CELLS_ON_TRUST = 1024  # that count as decided before any is

@@ -26,6 +26,7 @@ def keep_patterns(row: Array[int], kept: Array[int]) -> None:
         row[word] &= kept[word]
 
 
+@inlined
 def count_patterns(row: Array[int]) -> int:
     count = 0
     for word in row:

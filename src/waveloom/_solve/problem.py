@@ -50,7 +50,7 @@ class Problem(Spec):
 
     @functools.cached_property
     def mirror_axes(self) -> tuple[int, ...]:
-        axes = set()
+        axes = set[int]()
         for number, mirror in self.each(Mirror):
             with self.reading(number):
                 axes.update(map(self.axis, mirror.axis))
