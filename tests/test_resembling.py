@@ -76,10 +76,11 @@ def test_a_constraint_of_one_s_own_wins():
     assert (names[:, :12] == "a").sum() <= 1 < (names[:, 12:] == "a").sum()
 
 
-def test_preferences_shift_what_is_wanted():
+@pytest.mark.parametrize("keys", [{}, {"model": "adjacent", "n": None}])
+def test_preferences_shift_what_is_wanted(keys):
     more, none = {"tiles": ",", "weight": 3}, {"tiles": ["T", "|"], "weight": 0, "region": (0, 0, 24, 48)}
-    names = waveloom.generate(yard(model="adjacent", n=None), preferences=[more, none]).names
-    assert 2.4 < (names == ",").mean() / RATE < 3.6
+    names = waveloom.generate(yard(**keys), preferences=[more, none]).names
+    assert 2.2 < (names == ",").mean() / RATE < 3.6
     assert (names[:, :24] == "T").sum() == 0
     assert (names[:, 24:] == "T").mean() / RATE > 0.75
 

@@ -209,6 +209,7 @@ class Recipe(Struct):
     paths: Array[Path]
     # The preferences
     pattern_biases: Array[I32]  # [patterns]
+    presence_biases: Array[I32]  # [patterns] the same, with each preference counted once however often it is shown
     classes: Array[U16]  # [tiles]; those that always have the same bias are one class
     class_tiles: Array[U16]  # [classes] a tile of each
     pair_biases: Table[I32]  # [directions × classes, classes] by the neighbour that way, and this tile

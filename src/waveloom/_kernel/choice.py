@@ -3,7 +3,7 @@
 from .._abi.structs import U32, Array
 from .logarithms import factor_below
 from .mix import score_mix
-from .preferences import has_preferences, score_height, score_pairs, score_tiles
+from .preferences import has_preferences, score_height, score_pairs, score_presence, score_tiles
 from .random import fraction
 from .rows import list_patterns
 from .state import Search
@@ -55,15 +55,10 @@ def _weigh(search: Search, options: Array[U32]) -> None:
 
 
 def list_natural_shares(search: Search, cell: int) -> Array[U32]:
-    """The patterns of a cell's start. `search.shares` then has how often each is wanted there.
-
-    Over a whole map each tile is in many windows, so here its bias counts once.
-    """
+    """The patterns of a cell's start. `search.shares` then has how often each is wanted there."""
     options, total = list_patterns(search.wave.starts[cell], search.wave.options), 0.0
     scores, shares = search.scores[: len(options)], search.shares[: len(options)]
-    score_tiles(search.preferences, cell, options, scores, 1)
-    for index in range(len(options)):
-        scores[index] //= search.recipe.shown.width
+    score_presence(search.preferences, cell, options, scores)
     score_height(search.preferences, cell, options, scores)
     _weigh(search, options)
     for share in shares:

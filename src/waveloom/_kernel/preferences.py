@@ -93,6 +93,21 @@ def score_tiles(preferences: Preferences, cell: int, options: Array[U32], scores
             scores[index] += recipe.pattern_biases[options[index]]
 
 
+def score_presence(preferences: Preferences, cell: int, options: Array[U32], scores: Array[int]) -> None:
+    """Sets the scores, for how much of each pattern a map should have. Twice the trees is twice each window of one."""
+    recipe = preferences.board.recipe
+    window = list_window(preferences.board, cell)
+    for index in range(len(options)):
+        tiles, highest, lowest = recipe.shown[options[index]], 0, 0
+        if len(preferences.by_site):
+            for place in range(len(window)):
+                bias = preferences.by_site[window[place], recipe.classes[tiles[place]]]
+                highest, lowest = max(highest, bias), min(lowest, bias)
+        scores[index] = highest + lowest
+        if len(recipe.presence_biases):
+            scores[index] += recipe.presence_biases[options[index]]
+
+
 def score_height(preferences: Preferences, cell: int, options: Array[U32], scores: Array[int]) -> None:
     board = preferences.board
     if len(board.recipe.usual_heights):

@@ -38,20 +38,23 @@ class _Pair(NamedTuple):
 
 def preference_sections(problem: Problem, lowering: Lowering) -> dict[str, Any]:
     rules, fields, pairs = problem.rules, list(_zone_fields(problem)), list[_Pair]()
-    by_pattern = np.zeros(len(rules.patterns), np.int64)
+    shown = list[tuple[Biases, int]]()  # how often each pattern shows what a preference is about, and its bias
     for number, preference in enumerate(problem.preferences):
         with problem.reading(number, "preferences"):
             tiles, stops = problem.tiles(preference.tiles), biases_of(preference.weight)
             if preference.neighbor:
                 pairs += _pairs_of(problem, preference, tiles, int(stops[0]))
             elif len(stops) == 1 and not preference.region:
-                by_pattern += tiles[rules.shown].sum(axis=1) * stops[0]
+                shown.append((tiles[rules.shown].sum(axis=1), int(stops[0])))
             else:
                 along = rules.dimensions - 1 - problem.axis(preference.along) if preference.along else abi.NONE
                 fields.append(_Field(tiles, stops, along, preference.image, preference.region))
     if rules.n > 1:  # a window shows its pairs
-        by_pattern, pairs = by_pattern + sum(_within_windows(rules, pair) for pair in pairs), []
-    sections: dict[str, Any] = {"pattern_biases": by_pattern.clip(abi.NEVER, -abi.NEVER)} if by_pattern.any() else {}
+        shown, pairs = shown + [(_within_windows(rules, pair), pair.bias) for pair in pairs], []
+    sections: dict[str, Any] = {}
+    if shown:
+        sections["pattern_biases"] = np.sum([times * bias for times, bias in shown], axis=0).clip(abi.NEVER, -abi.NEVER)
+        sections["presence_biases"] = np.sum([(times > 0) * bias for times, bias in shown], axis=0)
     if problem.each(Constraint):  # which may bias any tile
         sections["class_tiles"] = sections["classes"] = np.arange(len(rules.tiles))
     elif fields or pairs:
@@ -79,7 +82,7 @@ def _pairs_of(problem: Problem, preference: Preference, tiles: Flags, bias: int)
 def _within_windows(rules: Rules, pair: _Pair) -> Biases:
     ends = (pair.tiles, pair.others) if pair.direction % 2 else (pair.others, pair.tiles)
     first, second = (tiles[rules.patterns].swapaxes(1, -1 - pair.direction // 2) for tiles in ends)
-    return np.asarray((first[:, :-1] & second[:, 1:]).reshape(len(first), -1).sum(axis=1) * pair.bias)
+    return np.asarray((first[:, :-1] & second[:, 1:]).reshape(len(first), -1).sum(axis=1))
 
 
 def _pair_table(rules: Rules, pairs: list[_Pair], class_tiles: NDArray[np.intp]) -> Biases:
