@@ -16,11 +16,11 @@ MakeCoarse = Callable[[Model], TileGrid]
 
 def hierarchy_of(model: Model) -> Hierarchy | None:
     recipe = model._recipe
+    if not recipe.zones and model._coarse is None:
+        return None
     with within(model._origin):
-        if bool(recipe.zones) != (model._coarse is not None):
+        if not recipe.zones or model._coarse is None:
             raise BadInput("coarse and zones go together: the coarse map's tiles choose the zones. Give both.")
-        if model._coarse is None:
-            return None
         numbers = zones_of_tiles(recipe.zones, model._coarse.tiles)
     return Hierarchy(recipe.zones, numbers, recipe.zoom, recipe.blend, recipe.warp)
 

@@ -44,7 +44,9 @@ class Board:
         """The sites that their neighbours must fit: not those outside the mask, or with a tile that has no rules."""
         if not self.canvas:
             return self.inside
-        return self.free | (self.inside & np.isin(self.canvas.kept, self.rules.patterns))
+        has_rules = np.zeros(len(self.rules.tiles), bool)
+        has_rules[self.rules.patterns] = True
+        return self.free | (self.inside & has_rules.take(self.canvas.kept))
 
     @functools.cached_property
     def neighbours(self) -> NDArray[np.uint32]:

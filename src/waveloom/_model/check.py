@@ -1,14 +1,18 @@
 """Judges a finished map against the rules, in plain NumPy and without the solver."""
 
+import functools
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .._grid import Grid, Position
 from .rules import Flags, Indices, Rules
 from .tiles import TileGrid
-from .windows import any_in_windows, heights, keys, windows
+from .windows import any_in_windows, heights, keys, unwrapped, window_numbers, windows
+
+_EVERYWHERE = np.ones((), bool)
 
 
 @dataclass(frozen=True)
@@ -37,23 +41,42 @@ def find_windows(rules: Rules, view: TileGrid) -> Indices:
     return np.where(known[nearest] == found, nearest, -1).reshape(view.shape[: -rules.dimensions])
 
 
+def _patterns_of(rules: Rules, grid: TileGrid, wraps: tuple[bool, ...]) -> Indices:
+    """As `find_windows`, for every window of a map. It is several times quicker if a window fits in one number."""
+    base = len(rules.tiles) + 1  # one more digit, -1, is a tile that the model lacks
+    if base ** rules.patterns[0].size >= 1 << 63:
+        return find_windows(rules, windows(grid, rules.n, wraps))
+    known, patterns = _numbered_patterns(rules)
+    found = window_numbers(unwrapped(grid, rules.n, wraps), rules.n, grid.ndim, base)
+    nearest = known.searchsorted(found)
+    return np.where(known.take(nearest, mode="clip") == found, patterns.take(nearest, mode="clip"), -1)
+
+
+@functools.lru_cache(maxsize=8)
+def _numbered_patterns(rules: Rules) -> tuple[NDArray[np.int64], Indices]:
+    """Their numbers in rising order, and which pattern has each."""
+    numbers = window_numbers(rules.patterns, rules.n, rules.dimensions, len(rules.tiles) + 1).ravel()
+    order = np.argsort(numbers)
+    return numbers[order], order
+
+
 def rule_violations(
     rules: Rules, grid: TileGrid, sites: Grid, free: Flags | None = None, binding: Flags | None = None
 ) -> Iterator[Violation]:
     """If they are given, a window or a pair counts only if it has a free site, and none that is not binding."""
-    patterns = find_windows(rules, windows(np.where(grid < 0, len(rules.tiles), grid), rules.n, sites.wraps))
-    live = judged = np.ones((), bool)
+    patterns = _patterns_of(rules, grid, sites.wraps)
+    live = judged = _EVERYWHERE
     if free is not None and binding is not None:
         live = any_in_windows(free, rules.n, sites.wraps)
         judged = live & ~any_in_windows(~binding, rules.n, sites.wraps)
-    if (patterns < 0).any():
+    if patterns.min() < 0:
         for position in positions(~np.isin(grid, rules.patterns) & (True if free is None else free)):
             yield Violation(position, "the model has no such tile")
-    if rules.n > 1:
-        for position in positions((patterns < 0) & judged):
+        if rules.n > 1:
             window = "x".join([str(rules.n)] * grid.ndim)
-            yield Violation(position, f"the {window} window that begins here is not in the sample")
-    else:
+            for position in positions((patterns < 0) & judged):
+                yield Violation(position, f"the {window} window that begins here is not in the sample")
+    if rules.n == 1:
         known = patterns if binding is None else np.where(binding, patterns, -1)
         yield from _illegal_neighbours(rules, sites, known.ravel(), np.broadcast_to(live, grid.shape).ravel())
     if rules.ground is not None:

@@ -14,16 +14,42 @@ from .tiles import TileGrid
 Item = TypeVar("Item", bound=np.generic)
 
 
+def unwrapped(grid: NDArray[Item], n: int, wraps: tuple[bool, ...]) -> NDArray[Item]:
+    """Continued along the axes that wrap, so that each window lies within it."""
+    for axis, wrapping in enumerate(wraps):
+        if wrapping:
+            grid = grid.take(np.arange(grid.shape[axis] + n - 1), axis, mode="wrap")
+    return grid
+
+
 def windows(grid: NDArray[Item], n: int, wraps: tuple[bool, ...]) -> NDArray[Item]:
     """A view indexed first by where a window begins, then by place in the window."""
-    for axis in np.flatnonzero(wraps).tolist():
-        grid = grid.take(np.arange(grid.shape[axis] + n - 1), axis, mode="wrap")
-    return sliding_window_view(grid, (n,) * grid.ndim)
+    return sliding_window_view(unwrapped(grid, n, wraps), (n,) * grid.ndim)
+
+
+def _shifts(grid: NDArray[Item], n: int, axis: int) -> list[NDArray[Item]]:
+    """Views of the first, second and so on of each n cells in line along an axis."""
+    before, lines = (slice(None),) * axis, grid.shape[axis] - n + 1
+    return [grid[(*before, slice(shift, shift + lines))] for shift in range(n)]
 
 
 def any_in_windows(flags: NDArray[np.bool_], n: int, wraps: tuple[bool, ...]) -> NDArray[np.bool_]:
-    view = windows(flags, n, wraps)
-    return functools.reduce(np.logical_or, (view[(..., *place)] for place in np.ndindex(view.shape[flags.ndim :])))
+    flags = unwrapped(flags, n, wraps)
+    for axis in range(flags.ndim):
+        flags = functools.reduce(np.logical_or, _shifts(flags, n, axis))
+    return flags
+
+
+def window_numbers(grid: TileGrid, n: int, dimensions: int, base: int) -> NDArray[np.int64]:
+    """Each window of the last axes, read as the digits of a number, which must fit in 63 bits."""
+    numbers = grid.astype(np.int64)
+    for axis in reversed(range(grid.ndim - dimensions, grid.ndim)):
+        numbers, *digits = _shifts(numbers, n, axis)
+        for digit in digits:
+            numbers = numbers * base
+            numbers += digit
+        base **= n
+    return numbers
 
 
 def keys(*groups: TileGrid, dimensions: int, tiles: int) -> NDArray[np.int64]:

@@ -26,6 +26,7 @@ Words = NDArray[np.uint64]
 
 _SLICE = 1 << 20  # of work, some tens of milliseconds
 _ALWAYS_FITS = 256 << 20  # bytes; asking the system takes longer than making a small map
+_REPORT_BYTES = size_of(abi.Report)
 _ENDINGS: dict[int, tuple[Status, str]] = {
     abi.SOLVED: ("solved", ""),
     abi.IMPOSSIBLE: ("impossible", ""),
@@ -101,7 +102,7 @@ class Search:
 
     @property
     def report(self) -> abi.Report:
-        space = ctypes.create_string_buffer(size_of(abi.Report))
+        space = ctypes.create_string_buffer(_REPORT_BYTES)
         kernel().waveloom_report(self._address, space)
         return abi.Report.unpack(space)
 
@@ -138,8 +139,10 @@ class Search:
 
     def call(self, name: str, *arguments: int | NDArray[Any]) -> int:
         """A function of the kernel's interface, on this search."""
-        parts = ((one.ctypes.data, one.size) if isinstance(one, np.ndarray) else (one,) for one in arguments)
-        return int(getattr(kernel(), f"waveloom_{name}")(self._address, *(word for part in parts for word in part)))
+        words: list[int] = []
+        for argument in arguments:
+            words += (argument.ctypes.data, argument.size) if isinstance(argument, np.ndarray) else (argument,)
+        return int(getattr(kernel(), f"waveloom_{name}")(self._address, *words))
 
     def _note(self, outcome: int) -> None:
         assert outcome >= 0, f"the kernel refused what Waveloom compiled, with {outcome}"
@@ -153,7 +156,7 @@ class Search:
             if needed > (available := psutil.virtual_memory().available):
                 raise BadInput(
                     f"a {self.problem.sites} map of {len(self.problem.rules.patterns):,} patterns needs about "
-                    f"{needed / 2**30:.1f} GB of memory, and {available / 2**30:.1f} GB is free. Use a smaller --size, or "
-                    "fewer patterns (a smaller -n or a lower --symmetry)."
+                    f"{needed / 2**30:.1f} GB of memory, and {available / 2**30:.1f} GB is free. "
+                    "Use a smaller --size, or fewer patterns (a smaller -n or a lower --symmetry)."
                 )
         return np.zeros(needed, np.uint8)
