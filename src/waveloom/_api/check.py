@@ -4,7 +4,7 @@ import contextlib
 import logging
 import os
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 
@@ -14,12 +14,13 @@ from .._formats import read_map
 from .._formats.format import Reading
 from .._model.check import Violation
 from .._recipe.drawing import board_of, read_drawing, sites_of
+from .._recipe.options import File, Options
 from .coarse import zoning_of
-from .model import File, Model, Source, configured, fit_to_wrap, without_auto
+from .model import Model, Source, configured, fit_to_wrap, without_auto
 from .run import make_coarse
 
 
-def check(model: Model | Source, map: File, /, **options: Any) -> list[Violation]:
+def check(model: Model | Source, map: File, /, **options: Unpack[Options]) -> list[Violation]:
     """Every way in which a map breaks the model's rules or constraints; an empty list if there is none.
 
     The map is a file, an array of tile names, or an array of indices such as `Result.grid`. Give

@@ -1,10 +1,9 @@
 """Loading a model."""
 
 import logging
-import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Unpack
 
 from numpy.typing import NDArray
 
@@ -14,13 +13,14 @@ from .._model.limits import MAX_DEPTH
 from .._model.rules import Rules
 from .._model.tiles import Sample, Tile, TileGrid, number_tiles
 from .._recipe.modelling import rules_of, sources_of
+from .._recipe.options import File, Options
 from .._recipe.reading import overridden, read_recipe, recipe_path
 from .._recipe.schema import Learning, Recipe
 from .auto import choose
 
-File = str | os.PathLike[str] | NDArray[Any]
 Source = File | Sequence[File]
 
+_LEARNING = frozenset(Learning.model_fields)
 _CHOSEN = ("n", "periodic_input", "side_view", "whole", "resemble")
 
 
@@ -60,7 +60,7 @@ class Model:
         return f"<Model of {len(self.tiles)} tiles and {self.patterns} patterns>"
 
 
-def load(source: Source | None = None, **options: Any) -> Model:
+def load(source: Source | None = None, **options: Unpack[Options]) -> Model:
     """Makes a model from a sample or several, a tile set, a recipe, or the name of a built-in example.
 
     The options are a recipe's keys, and override it. Those that concern a map, such as `size`, become
@@ -132,7 +132,7 @@ def configured(model: Model | Source, options: Mapping[str, Any]) -> Model:
     """A model with these options as its settings."""
     if not isinstance(model, Model):
         return load(model, **options)
-    for key in sorted(options.keys() & Learning.model_fields):
+    for key in sorted(options.keys() & _LEARNING):
         raise BadInput(f"{key} changes the model itself. Give it to `load`.")
     recipe, given = overridden(model._recipe, options), model._given and overridden(model._given, options)
     return Model(model._rules, recipe, model._origin, model._coarse, given, model._complaint)

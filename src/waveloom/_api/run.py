@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Callable
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +10,7 @@ from PIL import Image
 
 from .._errors import BadInput
 from .._model.tiles import TileGrid, TileMap
+from .._recipe.options import Options
 from .._solve.explain import explain
 from .._solve.search import Search, Status
 from .._solve.snapshot import snapshot
@@ -23,7 +24,7 @@ from .result import Result
 class Run:
     """One search for a map, which can be stepped and looked into. Takes what `generate` takes."""
 
-    def __init__(self, model: Model | Source, /, **options: Any) -> None:
+    def __init__(self, model: Model | Source, /, **options: Unpack[Options]) -> None:
         if options.get("count") not in (None, 1):
             raise BadInput("count is for the command line. In Python, call this once for each seed.")
         self._job = Job(configured(model, options), make_coarse)
@@ -112,7 +113,7 @@ def make_coarse(model: Model) -> TileGrid:
         return generate(model).grid
 
 
-def generate(model: Model | Source, /, **options: Any) -> Result:
+def generate(model: Model | Source, /, **options: Unpack[Options]) -> Result:
     """Makes a map from a model, or from anything that `load` takes.
 
     The options are a recipe's keys, such as `size`, `periodic` and `seed`. Raises `BadInput`,

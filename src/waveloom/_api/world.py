@@ -5,13 +5,14 @@ import os
 import time
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import Self, Unpack
 
 from .._constraints.base import Region
 from .._errors import BadInput
 from .._grid import Box, Grid, Stagger
 from .._model.limits import MAX_MAP_CELLS, MAX_STORE_CELLS
 from .._model.tiles import Tile, TileMap
+from .._recipe.options import Options
 from .._render.stamps import stamps
 from .._validation import Table, validated
 from .._world.store import SUFFIX, Store
@@ -39,7 +40,13 @@ class World:
     tiles: tuple[Tile, ...]
 
     def __init__(
-        self, model: Model | Source, /, *, workers: int | None = None, scheduler: str | None = None, **options: Any
+        self,
+        model: Model | Source,
+        /,
+        *,
+        workers: int | None = None,
+        scheduler: str | None = None,
+        **options: Unpack[Options],
     ) -> None:
         if workers is not None and (workers < 1 or scheduler):
             raise BadInput("workers counts this machine's threads. Give 1 or more, and leave it out with a scheduler.")
