@@ -12,8 +12,7 @@ VALUED = (
 CHOICES = ("auto", "overlapping", "adjacent", "all", "entropy", "fewest", "scanline", "backtrack", "restart")
 _FOR_THE_COMMAND_LINE = ("--count or ", ", or put {seed} in the name")
 
-_PART = re.compile(
-    rf"""
+_PART = rf"""
     \A (?: (?!\.\s) . )* :\s  # the files and keys in front of the first sentence
     | (?<!\w) (?P<quote>['"]) (?: \\. | [^\\] )*? (?P=quote)
     | (?P<dropped> {"|".join(map(re.escape, _FOR_THE_COMMAND_LINE))} )
@@ -22,14 +21,12 @@ _PART = re.compile(
         | (?P<flag> -n | --(?:{"|".join(VALUED)}) ) (?: [ =] (?P<value> -?\d+ (?:[.,x]-?\d+)* | {"|".join(CHOICES)} ) )?
       )
       (?= [.,;)]* (?:\s|\Z) )
-    """,
-    re.VERBOSE,
-)
+    """
 
 
 def with_keys(message: str) -> str:
     """'Use --model auto or a smaller -n.' becomes 'Use `model="auto"` or a smaller `n`.'"""
-    return _PART.sub(_as_key, message)
+    return re.sub(_PART, _as_key, message, flags=re.VERBOSE)
 
 
 def _as_key(part: re.Match[str]) -> str:

@@ -13,7 +13,7 @@ from .._constraints.board import FREE
 from .._errors import BadInput, within
 from .._formats import WRITERS, file_and_level, for_suffix, image, text
 from .._formats.files import write_all
-from .._formats.format import one_file
+from .._formats.format import Writer, one_file
 from .._grid import Grid, Position
 from .._model.check import positions
 from .._model.tiles import Tile, TileGrid, TileMap
@@ -59,14 +59,19 @@ class Result:
         write_all(self._files(list(map(Path, paths)), scale))
 
     def _files(self, paths: Sequence[Path], scale: int | None = None) -> dict[Path, bytes]:
-        tilemap, writers = self._tilemap(scale), {**WRITERS, _ANIMATION: one_file(self._animation)}
+        tilemap = self._tilemap(scale)
         contents: dict[Path, bytes] = {}
         for path in paths:
             with within(path):
-                for file, content in for_suffix(path, writers)(tilemap, path).items():
+                for file, content in self._writer(path)(tilemap, path).items():
                     if contents.setdefault(file, content) != content:
                         raise BadInput(f"it needs {file}, and so does another output. Rename one.")
         return contents
+
+    def _writer(self, path: Path) -> Writer:
+        if path.suffix.lower() == _ANIMATION:
+            return one_file(self._animation)
+        return for_suffix(path, WRITERS, [_ANIMATION])
 
     def __str__(self) -> str:
         return text.write(self._tilemap()).decode().removesuffix("\n")
@@ -93,7 +98,8 @@ def check_outputs(recipe: Recipe, shape: tuple[int, ...], tiles: Sequence[Tile],
     inputs = {file.resolve() for file in _files_named(recipe)}
     for path in paths:
         with within(path):
-            for_suffix(path, dict.fromkeys([*WRITERS, _ANIMATION]))
+            if path.suffix.lower() != _ANIMATION:
+                for_suffix(path, WRITERS, [_ANIMATION])
             if path.resolve() in inputs:
                 raise BadInput("the map is made from this file. Save it under another name.")
             if path.is_dir():

@@ -1,5 +1,7 @@
 """The command line. Each command imports its work when it runs, so that `--help` is quick."""
 
+import atexit
+import gc
 import logging
 import os
 import sys
@@ -160,7 +162,15 @@ def schema(out: Annotated[Path | None, _option(*_OUT, metavar="PATH", help="Save
     publish_schema(out)
 
 
+def _shorten_start_and_exit() -> None:
+    """Most of a small job is importing. The objects that it makes all last, so seeking garbage is waste."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # or it reads every installed package's entry points
+
+
 def main() -> None:
+    _shorten_start_and_exit()
     console.prepare_streams()
     logging.getLogger("waveloom").handlers = [console.Warnings()]
     try:

@@ -1,7 +1,8 @@
-"""Files in and out. A format is one module with a table of its suffixes."""
+"""Files in and out. A format is one module with a table of its suffixes, imported when one of them is used."""
 
+import importlib
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -16,24 +17,60 @@ from .._model.names import composed
 from .._model.solids import channels
 from .._model.tiles import Sample, Tile, TileGrid, number_tiles
 from .._model.tileset import TileSet
-from . import array, folder, gltf, godot, image, jsonmap, ldtk, mxgmn, table, text, tiled, vox
+from . import array, folder, image
 from .files import admitted
 from .format import Format, Reading
 
 Entry = TypeVar("Entry")
 
 _WHOLE = Reading()
-_MODULES = (image, text, table, jsonmap, array, mxgmn, tiled, ldtk, godot, vox, gltf)
-FORMATS: dict[str, Format] = {suffix: kind for module in _MODULES for suffix, kind in module.FORMATS.items()}
-READERS = {suffix: kind.read for suffix, kind in FORMATS.items() if kind.read}
-WRITERS = {suffix: kind.write for suffix, kind in FORMATS.items() if kind.write}
-LEVELS = {suffix: kind.levels for suffix, kind in FORMATS.items() if kind.levels}
+_MODULES = {
+    **dict.fromkeys(image.SUFFIXES, "image"),
+    ".txt": "text",
+    ".csv": "table",
+    ".tsv": "table",
+    ".json": "jsonmap",
+    ".npy": "array",
+    ".xml": "mxgmn",
+    **dict.fromkeys([".tmx", ".tmj", ".tsx", ".tsj"], "tiled"),
+    ".ldtk": "ldtk",
+    ".tscn": "godot",
+    ".vox": "vox",
+    ".glb": "gltf",
+}
 
 
-def for_suffix(path: Path, entries: Mapping[str, Entry]) -> Entry:
+class _BySuffix(Mapping[str, Entry]):
+    """One part of each format that has it. A look-up imports one format, and listing the suffixes imports all."""
+
+    def __init__(self, part: Callable[[Format], Entry | None]) -> None:
+        self._part = part
+
+    def __getitem__(self, suffix: str) -> Entry:
+        entry = self._part(importlib.import_module(f".{_MODULES[suffix]}", __name__).FORMATS[suffix])
+        if entry is None:
+            raise KeyError(suffix)
+        return entry
+
+    def __iter__(self) -> Iterator[str]:
+        return (suffix for suffix in _MODULES if suffix in self)
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+
+FORMATS = _BySuffix(lambda kind: kind)
+READERS = _BySuffix(lambda kind: kind.read)
+WRITERS = _BySuffix(lambda kind: kind.write)
+LEVELS = _BySuffix(lambda kind: kind.levels)
+
+
+def for_suffix(path: Path, entries: Mapping[str, Entry], others: Sequence[str] = ()) -> Entry:
+    """A complaint also offers the `others`, which the caller handles itself."""
     if path.suffix.lower() not in entries:
         kind = f"{path.suffix} files" if path.suffix else "names without a suffix"
-        raise BadInput(f"{kind} cannot be used here. Use {listing(list(entries), len(entries), 'or')}.")
+        usable = [*entries, *others]
+        raise BadInput(f"{kind} cannot be used here. Use {listing(usable, len(usable), 'or')}.")
     return entries[path.suffix.lower()]
 
 

@@ -7,9 +7,7 @@ from .._errors import BadInput, within
 from .._model.limits import MAX_MAP_CELLS, MAX_TILES
 from .._model.solids import Solid
 from .._model.tileset import Declared, TileSet
-from .gltf import MeshReader
 from .image import SUFFIXES, Pictures
-from .vox import read_voxels
 
 SOLID_SUFFIXES = (".vox", ".glb")
 
@@ -18,9 +16,13 @@ class SolidReader:
     """Reads the models of one tile set. A tiny file can span millions of voxels or vertices, so they share limits."""
 
     def __init__(self) -> None:
+        from .gltf import MeshReader
+
         self._voxels, self._meshes = 0, MeshReader()
 
     def __call__(self, path: Path) -> Solid:
+        from .vox import read_voxels
+
         if path.suffix.lower() != ".vox":
             return self._meshes(path)
         solid = read_voxels(path)

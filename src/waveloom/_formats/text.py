@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from .._model.names import CHARACTER, characters, glyphs
+from .._model.names import characters, glyphs
 from .._model.tiles import Sample, TileMap
 from .files import read_text
 from .format import Format, Reading, check_cell_count, one_file, warn
@@ -10,6 +10,8 @@ from .rows import MARKS_A_CELL, limited, rows_of, sample_of_rows, warn_of_empty_
 
 
 def read(path: Path, reading: Reading) -> Sample:
+    from .._model.graphemes import CHARACTER
+
     text = read_text(path, reading.most_bytes)
     if len(text) > (most := MARKS_A_CELL * (reading.most_cells + 1)):  # a list of them all might not fit in memory
         marks = len(text) if text.isascii() else CHARACTER.subn("", text, count=most)[1]

@@ -4,8 +4,6 @@ from .._api.model import Model
 from .._errors import BadInput, listing
 from .._model.likeness import likeness
 from .._model.tiles import TileGrid
-from .remedies import with_auto
-from .trials import measure
 
 _WORDS = {
     "empty": "is much barer than the sample",
@@ -31,6 +29,9 @@ def review(model: Model, grid: TileGrid | None) -> str | None:
         if not faults and len(rules.tiles) > 1:
             return None
         fault = f"The map {listing([_WORDS[fault] for fault in faults])}"
+    from .remedies import with_auto  # only a poor map pays for importing the trials
+    from .trials import measure
+
     try:
         auto = with_auto(model)
     except BadInput:

@@ -54,7 +54,7 @@ def likeness(rules: Rules, grid: TileGrid) -> Likeness:
     return Likeness(
         things=float((grid != counts.argmax()).mean() / (1 - counts.max() / counts.sum())) if len(counts) > 1 else 1,
         clumping=_clumping(pairs) / _clumping(their_pairs) if _clumping(their_pairs) > 0.3 else 1,
-        seams=len(np.setdiff1d(pairs, their_pairs)),
+        seams=len(_kinds(pairs) - _kinds(their_pairs)),
         toppled=loose and is_seen_from_the_side(samples[:1]) and not is_seen_from_the_side([grid]),
         familiar=familiar,
         copied=copied,
@@ -64,7 +64,12 @@ def likeness(rules: Rules, grid: TileGrid) -> Likeness:
 
 def has_seam(samples: Sequence[tuple[TileGrid, Stagger | None]]) -> bool:
     """Whether wrapping would make tiles touch that touch nowhere else."""
-    return len(np.setdiff1d(_pairs(samples, wraps=True), _pairs(samples))) > 0
+    return bool(_kinds(_pairs(samples, wraps=True)) - _kinds(_pairs(samples)))
+
+
+def _kinds(numbers: Indices) -> set[int]:
+    """NumPy's own set operations import `numpy.ma`, which costs more than a small map."""
+    return set(numbers.tolist())
 
 
 def _cropped(grid: TileGrid) -> TileGrid:
@@ -104,7 +109,8 @@ def _found(grid: TileGrid, samples: Sequence[TileGrid], side: int) -> float:
     if not len(ours):
         return float(side == _SMALL)
     numbers = keys(ours, *(_busy_windows(sample, side, True) for sample in samples), dimensions=2, tiles=MAX_TILES)
-    return float(np.isin(numbers[: len(ours)], numbers[len(ours) :]).mean())
+    theirs = _kinds(numbers[len(ours) :])
+    return sum(number in theirs for number in numbers[: len(ours)].tolist()) / len(ours)
 
 
 def _recurring(samples: Sequence[TileGrid]) -> float:

@@ -5,18 +5,19 @@ import string
 import unicodedata
 from collections.abc import Sequence
 
-import regex
-
 from .._errors import listing
 from .tiles import BLANK, Tile
 
-CHARACTER = regex.compile(r"\p{RI}{2}\p{M}*|\X")  # \X alone counts a run of flags from its start at each one
 _FIRST_IDEOGRAPH = 0x4E00  # a run of single characters longer than the tile limit
 
 
 def characters(text: str) -> list[str]:
     """As a reader counts them: an emoji with its modifiers, or a letter with its accents, is one."""
-    return list(text) if text.isascii() else CHARACTER.findall(text)
+    if text.isascii():
+        return list(text)
+    from .graphemes import CHARACTER
+
+    return CHARACTER.findall(text)
 
 
 def composed(name: str) -> str:
