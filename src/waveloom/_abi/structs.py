@@ -73,19 +73,28 @@ class Struct:
         return made
 
     def _values(self) -> Iterator[float]:
-        for name, (kind, _) in layout_of(type(self)).fields.items():
-            value, container = vars(self).get(name), get_origin(kind)
-            if container in (Array, Table):
-                axes = 1 if container is Array else 2
-                if value is None:
-                    yield from [0] * (1 + axes)
-                    continue
-                value = vars(self)[name] = array_of(get_args(kind)[0], value)
+        given = vars(self)
+        for name, axes, kind in _parts_of(type(self)):
+            value = given.get(name)
+            if axes and value is None:
+                yield from [0] * (1 + axes)
+            elif axes:
+                value = given[name] = array_of(kind, value)
                 yield from (value.ctypes.data, *value.shape[:axes])
-            elif is_struct(kind):
+            elif kind:
                 yield from (value or kind())._values()
             else:
                 yield value or 0
+
+
+@functools.cache
+def _parts_of(owner: Any) -> list[tuple[str, int, Any]]:
+    """Each field's name; the axes and the items' type of an array or a table; or else 0, and its type if a struct."""
+    parts = []
+    for name, (kind, _) in layout_of(owner).fields.items():
+        axes = {Array: 1, Table: 2}.get(get_origin(kind), 0)
+        parts.append((name, axes, get_args(kind)[0] if axes else kind if is_struct(kind) else None))
+    return parts
 
 
 class Field(NamedTuple):

@@ -49,7 +49,7 @@ def begin_next_attempt(search: Search) -> int:
         link_cells(search.wave, search.board)
     if search.wave.work > attempt.budget:
         return OUT_OF_BUDGET
-    if search.board.settings.recovery == BACKTRACK:  # which is stuck only if its trail was too long to keep
+    if attempt.keeps_whole_trail and search.board.settings.recovery == BACKTRACK:  # so that trail was too long to keep
         return OUT_OF_MEMORY
     attempt.rung += 1
     while not _suits(search, attempt.rung % _RUNGS):
@@ -87,7 +87,7 @@ def _begin_attempt(search: Search) -> None:
         attempt.backtracks_allowed, attempt.patience = _BACKTRACKS, _PATIENCE * _effort(search)
         if rung == _SCANLINE:
             order = SCANLINE
-    attempt.last_conflict, attempt.last_work = search.blame.conflicts + conflicts, attempt.budget
+    attempt.conflict_limit, attempt.work_limit = search.blame.conflicts + conflicts, attempt.budget
     _return_to_start(search, order, is_complete=rung != _BACKGROUND)
     if rung == _BACKGROUND:
         _shrink_to_background(search)
@@ -126,7 +126,10 @@ def take_in_start(search: Search) -> None:
 
 
 def _begin_from_initial_map(search: Search) -> None:
-    wave = search.wave
+    """Only a local attempt can rewrite a map, whatever recovery the recipe asks for."""
+    attempt, wave = search.attempt, search.wave
+    attempt.backtracks_allowed, attempt.patience = _BACKTRACKS, _PATIENCE
+    attempt.keeps_whole_trail, attempt.conflict_limit = False, FOREVER
     _return_to_start(search, search.ranking.order, is_complete=False)
     for cell in range(wave.cells):
         if not search.board.is_dead[cell]:
@@ -170,7 +173,7 @@ def _cell_of_background(search: Search, x: int, y: int, z: int) -> int:
 def _shrink_to_background(search: Search) -> None:
     """Makes a corner of the map wrap by itself. The other cells are cut off, and hold any one pattern."""
     attempt, wave, small = search.attempt, search.wave, search.attempt.background
-    attempt.is_for_background, attempt.last_work = True, min(attempt.budget, wave.work + _BACKGROUND_WORK)
+    attempt.is_for_background, attempt.work_limit = True, min(attempt.budget, wave.work + _BACKGROUND_WORK)
     wave.neighbours.flat[:] = wave.cells
     for cell in range(wave.cells):
         x, y, z = position(search.board.cells, cell)
@@ -187,7 +190,7 @@ def _shrink_to_background(search: Search) -> None:
 def repeat_background(search: Search) -> None:
     """Comes when the background is solved."""
     attempt, wave = search.attempt, search.wave
-    attempt.is_for_background, attempt.last_work = False, attempt.budget
+    attempt.is_for_background, attempt.work_limit = False, attempt.budget
     link_cells(wave, search.board)
     for cell in range(wave.cells):
         x, y, z = position(search.board.cells, cell)

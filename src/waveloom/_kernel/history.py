@@ -30,7 +30,7 @@ def update_views(search: Search) -> None:
 
 
 def unreported_cells(search: Search) -> Array[U32]:
-    """Those that changed since the caller last asked. Some may be there twice."""
+    """Those on the trail that the caller has not seen, some perhaps twice. What was undone is not reported."""
     first, search.history.reported = max(search.history.reported, 0), search.wave.trail_length
     return search.wave.trail_cells[first : search.wave.trail_length]
 
@@ -56,7 +56,7 @@ def backtrack(search: Search) -> None:
 
 
 def return_to(search: Search, trail_length: int) -> None:
-    """Undoes the epochs since then. The decisions before them stay, but can no longer be taken back."""
+    """Undoes the epochs since then. Earlier decisions stay and cannot be taken back, so no proof can follow."""
     _rewind(search, trail_length)
     search.history.depth, search.history.is_complete = 0, False
 
@@ -70,7 +70,7 @@ def _rewind(search: Search, length: int) -> None:
 
 
 def forget(search: Search) -> None:
-    """Empties the trail, so that nothing before now can be undone."""
+    """Empties the trail, so that nothing before now can be undone, and no proof can follow."""
     wave, history = search.wave, search.history
     update_ranking(search)
     look(search.design.views, wave.trail_cells[max(history.viewed, 0) : wave.trail_length], noting=False)

@@ -108,10 +108,10 @@ def waveloom_start(memory: Array[U8], recipe: Array[U8], job: Job) -> int:
     return search.status
 
 
-def waveloom_advance(search: Search, work: int, last_decision: int) -> int:
+def waveloom_advance(search: Search, work: int, decision_limit: int) -> int:
     """Does about that much work, and stops early once so many decisions are made in all. Returns the status."""
     if search.status < SOLVED:
-        search.last_decision = last_decision
+        search.decision_limit = decision_limit
         search.status = advance(search, search.wave.work + min(max(work, 1), FOREVER >> 1))
         if search.status == CANDIDATE:
             search.wave.work += 16 * _CALLER_WORK + search.board.sites.size

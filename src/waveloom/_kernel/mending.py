@@ -11,7 +11,7 @@ from .filters import broken_constraint, judge
 from .filters.design import ANYTHING, faulty_cell
 from .history import forget
 from .random import below
-from .recovery import recover, reopening_radius, reset_record
+from .recovery import blame, recover, reopening_radius, reset_record
 from .state import STUCK, Search
 from .views import restrict
 from .wave import enqueue
@@ -37,6 +37,7 @@ def ask_for_rewrites(search: Search) -> None:
 def mend(search: Search) -> int:
     """Called when every cell is decided. Returns the status."""
     design, verdict, mending, best = search.design, search.design.verdict, search.mending, search.best
+    mending.is_copying = False
     # The best map is known to pass the filters before its own. It is judged again only to get a new demand.
     passes = judge(design, mending.filter if best.was_restored else 0, finished=True)
     if not passes and search.attempt.patience == 0:
@@ -52,27 +53,26 @@ def mend(search: Search) -> int:
     mending.filter, mending.fault = verdict.filter, verdict.fault
     mending.failures = 0 if passes or outcome == BETTER else mending.failures + 1
     is_hopeless = mending.failures > _FAILURES_ALLOWED * search.attempt.patience
-    if not passes and (is_hopeless or search.wave.work > search.attempt.last_work):
-        search.blame.cell, search.blame.culprit = faulty_cell(design), broken_constraint(design)
+    if not passes and (is_hopeless or search.wave.work > search.attempt.work_limit):
+        blame(search, faulty_cell(design), broken_constraint(design))
         return STUCK
     _begin_mend(search)
     return RUNNING
 
 
 def _compare_with_best(search: Search) -> int:
-    verdict, best = search.design.verdict, search.mending
-    if not search.best.exists or verdict.filter > best.filter:
+    verdict, best_filter, best_fault = search.design.verdict, search.mending.filter, search.mending.fault
+    if not search.best.exists or verdict.filter > best_filter:
         return BETTER
-    if verdict.filter < best.filter:
+    if verdict.filter < best_filter:
         return WORSE
-    return BETTER if verdict.fault < best.fault else WORSE if verdict.fault > best.fault else AS_GOOD
+    return BETTER if verdict.fault < best_fault else WORSE if verdict.fault > best_fault else AS_GOOD
 
 
 def _begin_mend(search: Search) -> None:
     wave, verdict, mending = search.wave, search.design.verdict, search.mending
     forget(search)
     reset_record(search)
-    mending.is_copying = False
     mending.total += 1
     if not verdict.fault:
         mending.rewrites -= 1

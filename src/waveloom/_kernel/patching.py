@@ -226,23 +226,30 @@ def _recount(search: Search, cells: Array[U32]) -> float:
     return gain
 
 
-def _is_better(search: Search, cells: Array[U32]) -> bool:
-    """Or as good, or at first nearly so, since that lets the map drift to where gains are."""
-    wave, patching = search.wave, search.patching
+def _slack(search: Search) -> float:
+    """What a patch may lose and still be kept. A little at first lets the map drift to where gains are."""
+    patching = search.patching
+    if _is_repair(search):
+        return 0.0
+    return max(0.0, _SLACK * (1 - patching.spent / (_SLACK_ENDS * patching.allowed))) * fraction(search.random)
+
+
+def _gain(search: Search, cells: Array[U32]) -> float:
+    """Of the current patch. The mix's counts then include it."""
     if not _is_repair(search):
-        slack = max(0.0, _SLACK * (1 - patching.spent / (_SLACK_ENDS * patching.allowed)))
-        return _recount(search, cells) >= -slack * fraction(search.random)
+        return _recount(search, cells)
+    wave = search.wave
     gain = 0
     for entry in range(len(cells)):
         before, after = only_pattern(wave.trail_rows[entry]), only_pattern(wave.rows[cells[entry]])
         gain += _changes_in(search, cells[entry], before) - _changes_in(search, cells[entry], after)
-    return gain >= 0
+    return gain
 
 
 def _keep_patch_if_better(search: Search) -> None:
     patching = search.patching
     cells = search.wave.trail_cells[: patching.cells]
-    if _is_better(search, cells) and counts_hold(search.design):
+    if _gain(search, cells) >= -_slack(search) and counts_hold(search.design):
         for cell in cells:
             note_change(search, cell)
         patching.cells = 0
@@ -250,7 +257,7 @@ def _keep_patch_if_better(search: Search) -> None:
         forget(search)
     else:
         discard_patch(search)
-        _recount(search, cells)
+        _recount(search, cells)  # which takes it out of the counts again
 
 
 def _end_batch(search: Search, passed: bool) -> None:

@@ -1,8 +1,8 @@
 """What the search does at a conflict, from the cheapest step to the dearest.
 
-1. *Backtrack*: undo the last decision and ban it.
+1. *Backtrack*: undo the last decision and ban it. If there is none, and the history is complete, there is no map.
 2. After too many of those in a row, *reopen* the cells around the conflict, and leave the rest of the map as it is.
-3. If reopening does not get the search any further, the attempt is stuck.
+3. If reopening does not get the search any further, the attempt is stuck. A mend just restores the best map.
 
 Getting further than ever before, a *record*, resets the counts.
 """
@@ -40,11 +40,11 @@ def note_progress(search: Search) -> None:
 
 
 def blame(search: Search, cell: int, culprit: int) -> None:
+    """Makes this the spot that a failure is explained by."""
     record, wave = search.blame, search.wave
-    if record.cell == NO_CELL or record.counts[cell] >= record.counts[record.cell]:
-        record.cell, record.culprit = cell, culprit
-        for direction in range(wave.directions):
-            record.around[direction] = wave.rows[wave.neighbours[cell, direction]]
+    record.cell, record.culprit = cell, culprit
+    for direction in range(wave.directions):
+        record.around[direction] = wave.rows[wave.neighbours[cell, direction]]
 
 
 def reopening_radius(streak: int) -> int:
@@ -62,14 +62,14 @@ def recover(search: Search, cell: int, culprit: int) -> int:
     _note_conflict(search, cell, culprit)
     if history.is_complete and history.depth == 0:
         return IMPOSSIBLE
-    is_affordable = search.wave.work <= attempt.last_work and search.blame.conflicts <= attempt.last_conflict
+    is_affordable = search.wave.work <= attempt.work_limit and search.blame.conflicts <= attempt.conflict_limit
     if is_affordable and history.depth > 0 and recovery.backtracks < attempt.backtracks_allowed:
         recovery.backtracks += 1
         backtrack(search)
         return RUNNING
     if search.best.exists:  # so this is a mend, and another is cheaper than a long struggle with this one
-        fails_at_once = recovery.backtracks == 0
-        if fails_at_once or recovery.streak >= _STREAK_IN_A_MEND:
+        had_nothing_to_undo = recovery.backtracks == 0  # so the reopened cells themselves have no answer
+        if had_nothing_to_undo or recovery.streak >= _STREAK_IN_A_MEND:
             restore_best(search)
             return RUNNING
     return_to(search, history.settled)
@@ -84,10 +84,11 @@ def recover(search: Search, cell: int, culprit: int) -> int:
 
 
 def _note_conflict(search: Search, cell: int, culprit: int) -> None:
-    recovery = search.recovery
-    search.blame.conflicts += 1
-    search.blame.counts[cell] += 1
-    blame(search, cell, culprit)
+    recovery, record = search.recovery, search.blame
+    record.conflicts += 1
+    record.counts[cell] += 1
+    if record.cell == NO_CELL or record.counts[cell] >= record.counts[record.cell]:
+        blame(search, cell, culprit)
     recovery.credit -= _CONFLICT_PRICE
     if recovery.credit < -_CONFLICTS_ON_TRUST * _CONFLICT_PRICE:
         search.wave.reach = recovery.reach = min(2 * recovery.reach, search.wave.patterns)

@@ -94,7 +94,7 @@ def _at_fixed_point(search: Search) -> int:
             return _at_conflict(search, faulty_cell(search.design), broken_constraint(search.design))
     if cell == NO_CELL:
         return _at_finished_map(search)
-    if history.total == search.last_decision:
+    if history.total == search.decision_limit:
         return STEPPED
     if not (search.attempt.keeps_whole_trail or _is_patching(search)):
         # With filters, a local attempt gives up its claim to a proof at once, so that they may shape the map.
@@ -119,5 +119,4 @@ def _at_finished_map(search: Search) -> int:
         if search.board.settings.hooked:
             search.is_offered = True
             return CANDIDATE
-    search.mending.is_copying = False
     return begin_patching(search)

@@ -25,10 +25,10 @@ class Attempt(Struct):
     rung: int  # of the ladder
     restarts: int
     backtracks_allowed: int  # in a row, before a reopening
-    patience: int  # cells that reopenings may undo for each one decided; 0 for no reopenings and no mends
+    patience: int  # scales how long it may reopen and mend without a gain; 0 if it may only backtrack
     keeps_whole_trail: bool
-    last_conflict: int  # it is stuck after this many
-    last_work: int  # or at a conflict after this much
+    conflict_limit: int  # it is stuck after this many
+    work_limit: int  # or at a conflict after this much
     budget: int  # of work, for all attempts
     is_for_background: bool  # whether only a small wrapping corner of the map is being solved
     background: Grid
@@ -97,7 +97,7 @@ class Mending(Struct):
     failures: int  # mends since it last got better
     total: int  # mends in all attempts
     rewrites: int  # mends still to make at random, with no fault
-    is_copying: bool  # whether a map under repair is first being copied as it is, with no filters
+    is_copying: bool  # whether a map under repair is still being copied as it is, with no filters
 
 
 class Patching(Struct):
@@ -119,7 +119,7 @@ class Search(Struct):
 
     has_avx2: bool  # first, where the library looks for it
     status: int
-    last_decision: int  # it stops once this many are made and propagated
+    decision_limit: int  # it stops once this many are made and propagated
     rejected: int  # a cell at which the caller has refused the wave, or NO_CELL
     is_offered: bool  # whether the caller has been shown a finished map
     judged: int  # the last epoch in which the filters judged an unfinished map

@@ -29,7 +29,7 @@ class Joins(NamedTuple):
 
     @classmethod
     def of_equal_faces(cls, behind: Indices, ahead: Indices) -> "Joins":
-        shared = np.intersect1d(behind, ahead)
+        shared = np.flatnonzero(np.bincount(behind[np.isin(behind, ahead)]))
         return cls(behind, ahead, np.stack([shared, shared], axis=1))
 
     @classmethod

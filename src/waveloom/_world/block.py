@@ -74,7 +74,7 @@ def _searches(plan: Plan, index: Index, old: TileGrid, coarse: TileGrid | None) 
     """Each is tried if those before it failed."""
     chunks, seeds = plan.chunks, (derived(plan.seed, index, number) for number in range(2 + _LAST_TRIES))
     # Pins and zones also hold in half of the margin, so that the next chunk can take them up.
-    problem = _problem(plan, index, old, coarse, chunks.around(index, chunks.side // 8, chunks.frame))
+    problem = _problem(plan, index, old, coarse, chunks.around(index, chunks.margin // 2, chunks.frame))
     yield plan.search(problem, next(seeds), _FIRST_BUDGET), False
     if not _obeys_pins(problem, old):
         yield plan.search(problem, next(seeds)), False

@@ -13,6 +13,8 @@ from typing import NamedTuple
 
 from .._grid import Box
 
+_MARGIN = 16
+
 Index = tuple[int, ...]  # of a chunk, along each of an array's axes
 
 
@@ -34,6 +36,11 @@ class Chunks(NamedTuple):
     def endless(self) -> tuple[bool, ...]:
         return (not self.height, *[True] * (self.dimensions - 1))
 
+    @property
+    def margin(self) -> int:
+        """Its cells are solved twice, so it is no wider than it takes to hide the background."""
+        return min(self.side // 4, max(_MARGIN, 2 * self.frame))
+
     def core(self, index: Index) -> Box:
         return Box(tuple(number * self.side for number in index), self.shape)
 
@@ -43,7 +50,7 @@ class Chunks(NamedTuple):
         return self.core(index).grown([endless * (behind if odd else ahead) for endless, odd in sides])
 
     def block(self, index: Index) -> Box:
-        return self.around(index, self.side // 4, 0)
+        return self.around(index, self.margin, 0)
 
     def framed(self, index: Index) -> Box:
         return self.block(index).grown([self.frame * endless for endless in self.endless])

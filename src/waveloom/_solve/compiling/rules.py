@@ -38,7 +38,7 @@ def _pieces(near: Indices, far: Indices, pairs: Indices, words: int) -> tuple[In
     counts = np.bincount(far)[pairs[:, 1]]
     firsts = np.searchsorted(far[by_face], pairs[:, 1]) - (np.cumsum(counts) - counts)
     allowed = by_face[np.repeat(firsts, counts) + np.arange(counts.sum())]
-    dead_ends = np.setdiff1d(near, pairs[:, 0])
+    dead_ends = near[~np.isin(near, pairs[:, 0])]
     slots = np.concatenate([np.repeat(pairs[:, 0], counts) * words + allowed // 64, dead_ends * words])
     slots, slot_of = np.unique(slots, return_inverse=True)
     bits = np.zeros(len(slots), np.uint64)
