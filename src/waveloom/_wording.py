@@ -3,10 +3,11 @@
 import logging
 import re
 
-SWITCHES = ("periodic", "periodic-input", "ground", "side-view", "whole", "repair")
+SWITCHES = ("periodic", "periodic-input", "ground", "side-view", "whole", "repair", "sheet", "objects")
 VALUED = (
     *("size", "seed", "count", "scale", "chunk", "height", "region", "workers", "scheduler"),
     *("model", "symmetry", "layers", "level", "subset", "colors", "drawn", "hole", "reroll", "offset", "mask"),
+    *("tile-size", "tile-margin", "tile-spacing", "tolerance"),
     *("coarse", "zoom", "blend", "warp", "resemble", "order", "noise", "rarity", "recovery", "budget", "timeout"),
 )
 CHOICES = ("auto", "overlapping", "adjacent", "all", "entropy", "fewest", "scanline", "backtrack", "restart")
@@ -36,7 +37,7 @@ def _as_key(part: re.Match[str]) -> str:
         return f"`{part['switch'].replace('-', '_')}={not part['no']}`"
     if not part["flag"]:
         return part[0]
-    key, value = part["flag"].lstrip("-"), part["value"]
+    key, value = part["flag"].lstrip("-").replace("-", "_"), part["value"]
     if value is None:
         return f"`{key}`"
     return f"`{key}={value}`" if re.fullmatch(r"[-\d.]+", value) else f'`{key}="{value}"`'

@@ -11,12 +11,12 @@ import numpy as np
 from .._constraints.spec import Spec
 from .._errors import BadInput, within
 from .._formats import read_map
-from .._formats.format import Reading
 from .._model.check import Violation
 from .._recipe.drawing import board_of, read_drawing, sites_of
+from .._recipe.modelling import reading_of
 from .._recipe.options import File, Options
 from .coarse import zoning_of
-from .model import Model, Source, configured, fit_to_wrap, without_auto
+from .model import Model, Source, configured, fit_to_wrap, without_auto, wraps_upwards
 from .run import make_coarse
 
 
@@ -28,7 +28,7 @@ def check(model: Model | Source, map: File, /, **options: Unpack[Options]) -> li
     map may obey either the chosen settings or the defaults.
     """
     model = configured(model, options)
-    model = fit_to_wrap(model) if model._recipe.periodic else model
+    model = fit_to_wrap(model) if wraps_upwards(model) else model
     violations = _violations(model, map)
     if violations and (usual := without_auto(model)):
         with contextlib.suppress(BadInput):  # the map may be too small for its windows
@@ -42,7 +42,7 @@ def _violations(model: Model, map: File) -> list[Violation]:
     if not isinstance(map, str | os.PathLike | np.ndarray):
         raise BadInput(f"a {type(map).__name__} cannot be checked. Give a path or a NumPy array, such as Result.grid.")
     source = map if isinstance(map, np.ndarray) else Path(map)
-    grid, _, stagger = read_map(source, rules.tiles, recipe.scale, Reading(layers=recipe.layers))
+    grid, _, stagger = read_map(source, rules.tiles, recipe.scale, reading_of(recipe))
     with within(source if isinstance(source, Path) else "the array"):
         if grid.ndim != rules.dimensions:
             raise BadInput(f"the map is {grid.ndim}D, but the model is {rules.dimensions}D. Check it as .json.")

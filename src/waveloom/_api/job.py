@@ -20,7 +20,7 @@ from .._solve.search import Search
 from .._solve.snapshot import Snapshot, snapshot
 from .._solve.strategy import Strategy
 from .coarse import MakeCoarse, zoning_of
-from .model import Model, Sketch, fit_to_wrap
+from .model import Model, Sketch, fit_to_wrap, wraps_upwards
 
 _MOST_FRAMES = 80
 _READABLE = 512  # pixels; a picture of a failure or in a notebook is enlarged to about this
@@ -50,7 +50,7 @@ class Job:
 
     def __init__(self, model: Model, make_coarse: MakeCoarse | None = None) -> None:
         """Without `make_coarse`, it is only for checking the settings."""
-        self.model = model = fit_to_wrap(model) if model._recipe.periodic else model
+        self.model = model = fit_to_wrap(model) if wraps_upwards(model) else model
         self.recipe, rules = model._recipe, model._rules
         self.seed = drawn_seed() if self.recipe.seed is None else self.recipe.seed
         rules, self.drawing = read_drawing(self.recipe, rules)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from .._errors import BadInput, within
 from .._formats import read_source
+from .._grid import Grid
 from .._model.limits import MAX_DEPTH
 from .._model.rules import Rules
 from .._model.tiles import Sample, Tile, TileGrid, number_tiles
@@ -102,6 +103,10 @@ def without_auto(model: Model) -> Model | None:
         return Model(rules_of(model._given), model._given, model._origin, model._coarse)
     except BadInput:  # too many patterns
         return None
+
+
+def wraps_upwards(model: Model) -> bool:
+    return Grid.of_size((2,) * model._rules.dimensions, model._recipe.periodic).wraps[0]
 
 
 def fit_to_wrap(model: Model) -> Model:

@@ -69,7 +69,7 @@ def _fingerprint(model: Model | Sketch, *more: object) -> str:
         facts += [
             document_of(getattr(recipe, key), Path()) for key in Settings.model_fields if key not in _NOT_DECIDING
         ]
-        facts.append([rules.stagger, any(zone.samples for zone in recipe.zones) and list(rules.origins)])
+        facts.append([rules.factors, rules.stagger, any(zone.samples for zone in recipe.zones) and list(rules.origins)])
         if coarse is not None:
             facts.append([_fingerprint(coarse, isinstance(coarse, Model) and coarse._recipe.seed)])
     digest = hashlib.blake2b(json.dumps([facts, [array.shape for array in arrays]]).encode(), digest_size=16)

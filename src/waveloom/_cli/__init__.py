@@ -28,12 +28,19 @@ def _option(*names: str, help: str, **more: Any) -> Any:
     return typer.Option(*names, help=help, show_default=False, **more)
 
 
+def _wrapping(keys: dict[str, Any], axes: list[str] | None) -> dict[str, Any]:
+    return keys | {"periodic": axes} if axes else keys
+
+
 Source = Annotated[
     list[str],
     typer.Argument(help="A sample or several, a tile set, a recipe, or a built-in example.", show_default=False),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON line for each result.")]
 Workers = Annotated[int | None, _option(min=1, metavar="K", help="Threads; all cores unless given.")]
+Axes = Annotated[
+    list[str] | None, _option(metavar="AXIS", help="Only this axis wraps; may repeat.", rich_help_panel="Map")
+]
 _OUT = ("-o", "--out")
 
 
@@ -54,12 +61,13 @@ def generate(
     ] = None,
     json: Json = False,
     workers: Workers = None,
+    periodic_axes: Axes = None,
     **keys: Any,
 ) -> None:
     """Make a map. With no -o, show it here."""
     from .generate import generate_maps
 
-    raise typer.Exit(generate_maps(source, keys, out or [], explain, json, workers))
+    raise typer.Exit(generate_maps(source, _wrapping(keys, periodic_axes), out or [], explain, json, workers))
 
 
 @app.command()
@@ -68,12 +76,13 @@ def check(
     source: Source,
     map: Annotated[Path, typer.Argument(help="The map to judge; after a recipe, any number.", show_default=False)],
     json: Json = False,
+    periodic_axes: Axes = None,
     **keys: Any,
 ) -> None:
     """Judge a map against a model, and list each violation with its position."""
     from .check import check_maps
 
-    raise typer.Exit(check_maps(source, keys, map, json))
+    raise typer.Exit(check_maps(source, _wrapping(keys, periodic_axes), map, json))
 
 
 @app.command()

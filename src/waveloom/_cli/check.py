@@ -11,10 +11,10 @@ from .._api.check import check
 from .._api.model import Model, load
 from .._errors import within
 from .._formats import read_added_levels
-from .._formats.format import Reading
 from .._model.check import Violation
 from .._model.limits import MAX_MAP_CELLS
 from .._model.tiles import number_tiles
+from .._recipe.modelling import reading_of
 from .._recipe.reading import recipe_path
 from .exits import SUCCESS, VIOLATIONS
 
@@ -38,7 +38,7 @@ def check_maps(sources: Sequence[str], keys: Mapping[str, Any], last: Path, as_j
 
 def _judged(model: Model, path: Path) -> Iterator[tuple[str | None, list[Violation]]]:
     """Each level that Waveloom added, or else the file's one map."""
-    levels = read_added_levels(path, Reading(layers=model._recipe.layers))
+    levels = read_added_levels(path, reading_of(model._recipe))
     if len(levels) < 2:
         yield next(iter(levels), None), check(model, path)
         return

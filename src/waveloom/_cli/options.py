@@ -39,6 +39,12 @@ PANELS = {
         "level": Flag(list[str], "Learn this level of an LDtk project; may repeat. all takes every one.", "NAME"),
         "subset": Flag(str, "Use part of an XML tile set, or one Tiled terrain set.", "NAME"),
         "colors": Flag(int, "Reduce a picture to this many colours first."),
+        "tile_size": Flag(str, "The picture is a grid of tiles of this many pixels.", "W[xH]"),
+        "tile_margin": Flag(int, "Pixels between the picture's edge and its first tiles."),
+        "tile_spacing": Flag(int, "Pixels between its tiles."),
+        "sheet": Flag(bool, "The picture is a tile set, joined by its edges, and not a sample."),
+        "tolerance": Flag(float, "How much edges may differ and still join, of 255; chosen from the art unless given."),
+        "objects": Flag(bool, "Learn Tiled's objects and LDtk's entities too."),
     },
     "Your map": {
         "drawn": Flag(str, "Keep this map, and fill its holes.", "FILE"),

@@ -23,6 +23,11 @@ class Reading(NamedTuple):
     layers: tuple[str, ...] = ()  # all, if none is named
     subset: str | None = None
     level: str | None = None  # of a map
+    objects: bool = False
+    tile_size: tuple[int, ...] | None = None  # width and height, if a picture is a grid of tiles
+    tile_margin: int = 0
+    tile_spacing: int = 0
+    sheet: bool = False
 
     @property
     def most_bytes(self) -> int:

@@ -53,11 +53,16 @@ class Grid:
     corner: tuple[int, ...] | None = None  # where it lies, if it is part of an endless world
 
     @classmethod
-    def of_size(cls, size: tuple[int, ...], periodic: bool, stagger: Stagger | None = None) -> "Grid":
-        if periodic and stagger and size[not stagger.columns] % 2:
+    def of_size(cls, size: tuple[int, ...], periodic: bool | Sequence[str], stagger: Stagger | None = None) -> "Grid":
+        """`periodic` may name the axes that wrap."""
+        axes = "xyz"[: len(size)]
+        if not isinstance(periodic, bool) and not set(periodic) <= set(axes):
+            raise BadInput("periodic: a 2D map has no axis z. Give x or y.")
+        wraps = tuple(periodic if isinstance(periodic, bool) else axis in periodic for axis in axes)
+        if stagger and wraps[not stagger.columns] and size[not stagger.columns] % 2:
             lines = "columns" if stagger.columns else "rows"
             raise BadInput(f"a staggered map can wrap only with an even number of {lines}. Change the --size.")
-        return cls(size[::-1], (periodic,) * len(size), stagger)
+        return cls(size[::-1], wraps[::-1], stagger)
 
     @property
     def cells(self) -> int:

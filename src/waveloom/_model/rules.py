@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from .._errors import unknown
 from .._grid import Orientation, Stagger, side_names
 from .tiles import Tile, TileGrid
+from .twins import Twins
 from .vocabulary import Vocabulary
 
 Indices = NDArray[np.intp]
@@ -87,6 +88,8 @@ class Rules:
     samples: tuple[tuple[TileGrid, Stagger | None], ...] = ()  # in each orientation that was learnt
     contacts: tuple[Indices, ...] = ()  # of an adjacent model, along each axis: [pairs, 3] two tiles and their count
     heights: Heights | None = None  # of a side view
+    twins: Twins | None = None
+    factors: Mapping[str, float] = field(default_factory=dict)  # on how often a sample's tiles are used, by name
     cut: Flags | None = None  # [directions, tiles] that may not lie on that edge, if objects are kept whole
 
     @property
@@ -115,12 +118,27 @@ class Rules:
     def vocabulary(self) -> Vocabulary:
         return Vocabulary(self.tiles, self.aliases)
 
-    def mirror_images(self, axis: int) -> Indices:
-        """Each tile, flipped along an axis of the map's arrays. One that has no such variant stands for itself."""
+    @property
+    def is_upright(self) -> bool:
+        """Whether turning a window would take it off its ground."""
+        return self.dimensions == 2 and self.heights is not None
+
+    def images(self, way: Orientation) -> Indices:
+        """Each tile, turned that way: its own variant, or its twin. One that has neither stands for itself."""
         numbers = {tile: number for number, tile in enumerate(self.tiles)}
-        flip = (Orientation(0, False), Orientation(2, True), Orientation(0, True))[axis - self.dimensions]
-        images = (Tile(tile.name, Orientation.numbered(tile.orientation).then(flip).number) for tile in self.tiles)
-        return np.array([numbers.get(self.aliases.get(image, image), own) for own, image in enumerate(images)])
+
+        def image(tile: Tile) -> Tile:
+            variant = Tile(tile.name, Orientation.numbered(tile.orientation).then(way).number)
+            variant = self.aliases.get(variant, variant)
+            if variant in numbers and variant != tile:
+                return variant
+            return (self.twins and self.twins.of(tile, way)) or tile
+
+        return np.array([numbers[image(tile)] for tile in self.tiles])
+
+    def mirror_images(self, axis: int) -> Indices:
+        """Each tile, flipped along an axis of the map's arrays."""
+        return self.images((Orientation(0, False), Orientation(2, True), Orientation(0, True))[axis - self.dimensions])
 
     def doors(self, sockets: Sequence[str]) -> Flags:
         """[directions, tiles + 1]: the tiles that have one of the sockets on each side."""

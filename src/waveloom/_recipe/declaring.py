@@ -62,8 +62,8 @@ def tileset_of(recipe: Learning, base: TileSet | None) -> TileSet:
                     tiles[name] = _amended(replace(tiles[name], source=read_solid(entry.art)), entry, None, dimensions)
             else:
                 tiles[name] = _amended(tiles[name], entry, art_of(entry, pictures), dimensions)
-    pairs = [*base.pairs, *_pairs("neighbors", recipe.neighbors, dimensions)]
-    exceptions = list(_pairs("exceptions", recipe.exceptions, dimensions))
+    pairs = [*base.pairs, *pairs_of("neighbors", recipe.neighbors, dimensions)]
+    exceptions = list(pairs_of("exceptions", recipe.exceptions, dimensions))
     return replace(base, tiles=_with_plans(list(tiles.values())), pairs=pairs, exceptions=exceptions)
 
 
@@ -120,7 +120,7 @@ def _sockets(given: Mapping[str, str], dimensions: int) -> tuple[Socket, ...]:
     return tuple(sockets)
 
 
-def _pairs(key: str, tables: Sequence[Neighbors], dimensions: int) -> Iterator[Pair]:
+def pairs_of(key: str, tables: Sequence[Neighbors], dimensions: int) -> Iterator[Pair]:
     sides = side_names(dimensions)
     axes = list(zip(sides[::2], sides[1::2], strict=True))
     for number, table in enumerate(tables, 1):

@@ -12,12 +12,12 @@ from numpy.typing import NDArray
 from .._constraints.board import FREE, Board, Canvas
 from .._errors import BadInput, listing, unknown, within
 from .._formats import read_map
-from .._formats.format import Reading
 from .._formats.image import greys
 from .._grid import Grid, Stagger
 from .._model.names import composed
 from .._model.rules import Rules
 from .._model.tiles import BLANK, Tile, TileGrid
+from .modelling import reading_of
 from .schema import Recipe
 
 _HOLES = ("?", "#00000000", "")  # unless the model has a tile of that name
@@ -33,7 +33,7 @@ def read_drawing(recipe: Recipe, rules: Rules) -> tuple[Rules, TileGrid | None]:
             if getattr(recipe, key):
                 raise BadInput(f"{key} works on a map of your own. Give one with --drawn.")
         return rules, None
-    grid, others, _ = read_map(recipe.drawn, rules.tiles, 1, Reading(layers=recipe.layers))
+    grid, others, _ = read_map(recipe.drawn, rules.tiles, 1, reading_of(recipe))
     with within(recipe.drawn if isinstance(recipe.drawn, Path) else "drawn"):
         if grid.ndim != rules.dimensions:
             raise BadInput(f"it is {grid.ndim}D, but the model is {rules.dimensions}D. Give it as .json.")

@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -10,19 +11,27 @@ from .._errors import BadInput, unknown, within
 from .._formats import read_sources
 from .._formats.format import Reading
 from .._formats.image import Pictures, with_fewer_colours
+from .._model.exceptions import with_exceptions
 from .._model.learn import learn
 from .._model.rules import Rules
-from .._model.tiles import Sample
+from .._model.tiles import Sample, Tile
 from .._model.tileset import TileSet, declare, with_edge_rules
-from .declaring import art_of, tileset_of
+from .declaring import art_of, pairs_of, tileset_of
+from .pairing import twins_of, with_twins
 from .schema import Learning
+from .tagging import tagged
 
 Sources = Sequence[Sample | TileSet]
 
 
+def reading_of(recipe: Learning) -> Reading:
+    keys = ("layers", "subset", "objects", "tile_size", "tile_margin", "tile_spacing", "sheet")
+    return Reading(**{key: getattr(recipe, key) for key in keys})
+
+
 def sources_of(recipe: Learning) -> Sources:
     """A sample remembers its tiles, which are slow to draw, so that it can be learnt in several ways."""
-    reading = Reading(layers=recipe.layers, subset=recipe.subset)
+    reading = reading_of(recipe)
     found = [part for source in recipe.source for part in read_sources(source, reading, recipe.level)]
     return [replace(one, tile_of=functools.cache(one.tile_of)) if isinstance(one, Sample) else one for one in found]
 
@@ -37,7 +46,7 @@ def rules_of(recipe: Learning, sources: Sources | None = None) -> Rules:
     if tilesets and len(sources) > 1:
         raise BadInput("source: a tile set cannot be learnt with other sources. Give it alone.")
     if samples:
-        return _tagged(_learnt(recipe, samples), recipe)
+        return _excepted(_tagged(_learnt(recipe, samples), recipe), recipe)
     with within(recipe.source[0] if tilesets else ""):
         return _tagged(_declared(recipe, *tilesets), recipe)
 
@@ -49,7 +58,7 @@ def _refuse(given: Iterable[str], keys: Sequence[str], kind: str) -> None:
 
 
 def _learnt(recipe: Learning, samples: Sequence[Sample]) -> Rules:
-    _refuse(recipe.model_fields_set, ["subset", "neighbors", "exceptions"], "a sample")
+    _refuse(recipe.model_fields_set, ["subset", "neighbors"], "a sample")
     images = all(sample.is_image for sample in samples)
     if not images:
         _refuse(recipe.model_fields_set, ["colors"], "a sample that is not a picture")
@@ -59,28 +68,52 @@ def _learnt(recipe: Learning, samples: Sequence[Sample]) -> Rules:
             raise BadInput("a hexagonal or staggered map is not seen from the side. Leave side_view out.")
         if recipe.model == "overlapping" or (recipe.symmetry or 1) > 1:
             raise BadInput("a hexagonal or staggered map is learnt as drawn. Use --model adjacent and --symmetry 1.")
+    symmetry = recipe.symmetry or (8 if images else 1)
+    samples = _with_art(with_fewer_colours(samples, recipe.colors) if recipe.colors else samples, recipe)
+    if symmetry > 1 and (recipe.tiles or not images):  # a colour has no twin, unless the recipe gives it one
+        samples = with_twins(samples, recipe)
     rules = learn(
-        with_fewer_colours(samples, recipe.colors) if recipe.colors else samples,
+        samples,
         overlapping=recipe.model != "adjacent" and not staggered,
         n=recipe.n or (3 if samples[0].labels.ndim == 2 else 2),
-        symmetry=recipe.symmetry or (8 if images else 1),
+        symmetry=symmetry,
         periodic_input=recipe.periodic_input,
         ground=recipe.ground,
         side_view=recipe.side_view,
         whole=recipe.whole,
     )
-    tiles, pictures = list(rules.tiles), Pictures()
+    names = [tile.name for tile in rules.tiles]
+    for name in recipe.tiles:
+        if name not in names:
+            raise unknown("tile", name, names)
+    return replace(rules, factors={name: one.weight for name, one in recipe.tiles.items() if one.weight is not None})
+
+
+def _with_art(samples: Sequence[Sample], recipe: Learning) -> Sequence[Sample]:
+    pictures, arts = Pictures(), {}
     for name, entry in recipe.tiles.items():
-        if not (numbers := [number for number, tile in enumerate(tiles) if tile.name == name]):
-            raise unknown("tile", name, (tile.name for tile in tiles))
         with within(f"tile {name!r}"):
             _refuse(entry.model_fields_set, ["sockets", "shape", "turn", "mirror"], "a sample's tile")
-            if entry.weight is not None:
-                raise BadInput("a sample's tile has the weight that the sample gives it. Scale that in preferences.")
             if (art := art_of(entry, pictures)) is not None:
-                for number in numbers:
-                    tiles[number] = replace(tiles[number], art=np.ascontiguousarray(art))
-    return replace(rules, tiles=tuple(tiles))
+                arts[name] = np.ascontiguousarray(art)
+
+    def drawn(sample: Sample, label: Any) -> Tile:
+        tile = sample.tile_of(label)
+        return replace(tile, art=arts[tile.name]) if tile.name in arts else tile
+
+    return [replace(sample, tile_of=functools.partial(drawn, sample)) for sample in samples] if arts else samples
+
+
+def _excepted(rules: Rules, recipe: Learning) -> Rules:
+    if not recipe.exceptions:
+        return rules
+    if rules.stagger:
+        raise BadInput(
+            "exceptions name the sides of squares. On a hexagonal or staggered map, use a neighbor preference."
+        )
+    pairs = list(pairs_of("exceptions", recipe.exceptions, rules.dimensions))
+    with within("exceptions"):
+        return with_exceptions(rules, pairs)
 
 
 def _declared(recipe: Learning, base: TileSet | None = None) -> Rules:
@@ -91,15 +124,5 @@ def _declared(recipe: Learning, base: TileSet | None = None) -> Rules:
 
 
 def _tagged(rules: Rules, recipe: Learning) -> Rules:
-    tags = {tile.name: set(tile.tags) for tile in rules.tiles}
-    for name, entry in recipe.tiles.items():
-        tags.get(name, set()).update(entry.tags)
-    for tag, members in recipe.tags.items():
-        with within(f"tags.{tag}"):
-            for member in members:
-                named = [member] if member in tags else [name for name in tags if member in tags[name]]
-                if not named:
-                    raise unknown("tile or tag", member, [*tags, *recipe.tags])
-                for name in named:
-                    tags[name].add(tag)
-    return replace(rules, tiles=tuple(replace(tile, tags=frozenset(tags[tile.name])) for tile in rules.tiles))
+    tiles = tagged(rules.tiles, recipe)
+    return replace(rules, tiles=tiles, twins=twins_of(tiles, recipe))

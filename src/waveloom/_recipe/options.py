@@ -28,14 +28,20 @@ class Options(TypedDict, total=False):
     level: Names | None
     subset: str | None
     colors: int | None
+    tile_size: int | Sequence[int] | str | None
+    tile_margin: int | None
+    tile_spacing: int | None
+    sheet: bool | None
+    tolerance: float | None
+    objects: bool | None
     tiles: Mapping[str, Keys] | None
     neighbors: Sequence[Keys] | None
     exceptions: Sequence[Keys] | None
-    tags: Mapping[str, Names] | None
+    tags: Mapping[str, Names | Keys] | None
     coarse: File | Keys | None
     # What may differ between its maps
     size: Sequence[int] | str | None
-    periodic: bool | None
+    periodic: bool | Names | None
     seed: int | None
     resemble: float | None
     order: Literal["auto", "entropy", "fewest", "scanline"] | None

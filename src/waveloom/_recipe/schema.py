@@ -6,9 +6,17 @@ from typing import Annotated, Any, Literal
 
 import numpy as np
 from PIL import ImageColor
-from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, ValidationInfo
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    PlainValidator,
+    ValidationInfo,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+)
 
-from .._constraints.base import Point, Region
+from .._constraints.base import Axis, Point, Region
 from .._constraints.preferences import Preference
 from .._constraints.spec import AnyConstraint
 from .._constraints.zones import Zone
@@ -22,6 +30,28 @@ def _size(given: Any) -> tuple[int, ...]:
     if not re.fullmatch(r"[1-9]\d{0,17}([xX×][1-9]\d{0,17}){1,2}", text):
         raise BadInput(f"{given!r} is not a size. Give two or three whole numbers above 0, like 48x32 or [48, 32].")
     return tuple(map(int, re.findall(r"\d+", text)))
+
+
+def _tile_size(given: Any) -> tuple[int, ...]:
+    text = "x".join(map(str, given)) if isinstance(given, list | tuple) else str(given)
+    if not re.fullmatch(r"[1-9]\d{0,3}([xX×][1-9]\d{0,3})?", text):
+        raise BadInput(f"{given!r} is not a tile size. Give pixels, like 16 or 16x24.")
+    width, *height = map(int, re.findall(r"\d+", text))
+    return width, *(height or [width])
+
+
+def _periodic(given: Any, as_boolean: ValidatorFunctionWrapHandler) -> Any:
+    axes = tuple(map(str, one_or_many(given)))
+    if set(axes) <= {"x", "y", "z"}:
+        return axes
+    try:
+        return as_boolean(given)
+    except ValueError:
+        raise BadInput(f'{given!r} cannot be used. Give true, false, an axis such as "x", or a list of axes.') from None
+
+
+def _tag(given: Any) -> Any:
+    return validated(TagRule, given) if isinstance(given, dict) else validated(TagRule, {"not": given}).without
 
 
 def _colour(name: str) -> str:
@@ -55,6 +85,15 @@ class TileEntry(Table):
     shape: Literal["X", "I", "\\", "L", "T", "F"] | None = None
     turn: bool = True
     mirror: bool = True
+    mirror_of: str | None = None
+    turn_of: str | None = None
+
+
+class TagRule(Table):
+    """The tiles that are in each of `all`, and are none of `not`."""
+
+    all: tuple[Names, ...] = ()
+    without: Names = Field((), alias="not")
 
 
 class Neighbors(Table):
@@ -91,10 +130,20 @@ class Learning(Table):
     level: Names = ()
     subset: str | None = None
     colors: Annotated[int, Field(ge=2, le=256)] | None = None
+    tile_size: (
+        Annotated[tuple[int, ...], PlainValidator(_tile_size, json_schema_input_type=int | str | list[int])] | None
+    ) = None
+    tile_margin: Annotated[int, Field(ge=0, le=4096)] = 0
+    tile_spacing: Annotated[int, Field(ge=0, le=4096)] = 0
+    sheet: bool = False
+    tolerance: Annotated[float, Field(ge=0, le=255)] | None = None
+    objects: bool = False
     tiles: dict[str, TileEntry] = Field(default_factory=dict)
     neighbors: tuple[Neighbors, ...] = ()
     exceptions: tuple[Switch, ...] = ()
-    tags: dict[str, Names] = Field(default_factory=dict)
+    tags: dict[str, Annotated[Any, PlainValidator(_tag, json_schema_input_type=Names | TagRule)]] = Field(
+        default_factory=dict
+    )
     coarse: Annotated[Any, PlainValidator(_coarse, json_schema_input_type=str | dict[str, Any])] = None
 
 
@@ -102,7 +151,9 @@ class Settings(Table):
     """What may differ between the maps of one model."""
 
     size: Annotated[tuple[int, ...], PlainValidator(_size, json_schema_input_type=str | list[int])] | None = None
-    periodic: bool = False
+    periodic: Annotated[bool, WrapValidator(_periodic, json_schema_input_type=bool | Axis | list[Axis])] = (
+        False  # or axes
+    )
     seed: Annotated[int, Field(ge=0, lt=1 << 63)] | None = None
     resemble: float = Field(default=0.0, ge=0, le=1000)
     order: Literal["auto", "entropy", "fewest", "scanline"] = "auto"

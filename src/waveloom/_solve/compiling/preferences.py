@@ -39,6 +39,8 @@ class _Pair(NamedTuple):
 def preference_sections(problem: Problem, lowering: Lowering) -> dict[str, Any]:
     rules, fields, pairs = problem.rules, list(_zone_fields(problem)), list[_Pair]()
     shown = list[tuple[Biases, int]]()  # how often each pattern shows what a preference is about, and its bias
+    for name, factor in rules.factors.items():
+        shown.append((problem.tiles([name])[rules.shown].sum(axis=1), int(biases_of([factor])[0])))
     for number, preference in enumerate(problem.preferences):
         with problem.reading(number, "preferences"):
             tiles, stops = problem.tiles(preference.tiles), biases_of(preference.weight)
