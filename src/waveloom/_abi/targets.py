@@ -34,7 +34,8 @@ def this_platform() -> str:
     """A key of `TARGETS`, if it is one that we build for."""
     system = {"win32": "windows", "darwin": "macos"}.get(sys.platform, sys.platform)
     machine = platform.machine().lower()
-    return f"{system}-{ {'amd64': 'x86_64', 'aarch64': 'arm64'}.get(machine, machine) }{'' if sys.maxsize > 2**32 else ' (32-bit)'}"
+    machine = {"amd64": "x86_64", "aarch64": "arm64"}.get(machine, machine)
+    return f"{system}-{machine}" if sys.maxsize > 2**32 else f"{system}-{machine} (32-bit)"
 
 
 @functools.cache
@@ -48,3 +49,19 @@ def source_digest() -> str:
 def library_name(target: str, checked: bool = False) -> str:
     """It has a digest of the kernel's source, so a stale library is never found."""
     return f"kernel-{source_digest()}-{target}{'-checked' if checked else ''}{TARGETS[target].suffix}"
+
+
+def checksum_file(library: Path) -> Path:
+    return library.with_suffix(".sha256")
+
+
+def checksum(library: Path) -> bytes:
+    return hashlib.sha256(library.read_bytes()).hexdigest().encode()
+
+
+def is_intact(library: Path) -> bool:
+    """A system loads a library that is cut short or altered, and the process then crashes."""
+    try:
+        return checksum(library) == checksum_file(library).read_bytes()
+    except OSError:
+        return False

@@ -59,18 +59,36 @@ define i64 @waveloom_advance(ptr %search, i64 %work, i64 %decisions) {
   ret i64 %status
 }
 """
+# All that code for Windows takes from the C runtime. A stack there grows only if its pages are touched in order, so a
+# function with a frame of over a page first calls __chkstk with the size in RAX. That may change only R10 and R11.
+_WINDOWS_RUNTIME = """
+.globl __chkstk, _fltused
+__chkstk:
+  lea 8(%rsp), %r10
+  mov %r10, %r11
+  sub %rax, %r11
+1:
+  sub $4096, %r10
+  cmp %r11, %r10
+  cmovb %r11, %r10
+  test %al, (%r10)
+  cmp %r11, %r10
+  ja 1b
+  ret
+.data
+_fltused: .long 0
+"""
 
 
 def objects(portable: str, target: Target, exports: list[str], checked: bool = False) -> list[bytes]:
     """On x86-64, the search is compiled a second time for AVX2. The checked build keeps to the plainest processor."""
-    runtime = ["@_fltused = global i32 0"] if "windows" in target.triple else []
     speed = 1 if checked else 2
     if checked or not (target.triple.startswith("x86_64") and platform.machine() in ("x86_64", "AMD64")):
-        return [_object([portable, _NO_AVX2, *runtime], target, target.cpu, exports, speed)]
+        return [_object([portable, _NO_AVX2], target, target.cpu, exports, speed)]
     plain, fast = (portable.replace(f"@{_ADVANCE}(", f"@advance.{name}(") for name in ("plain", "avx2"))
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         second = pool.submit(_object, [fast, _NO_AVX2], target, _AVX2_CPU, ["advance.avx2"], speed)
-        return [_object([plain, _ASK_FOR_AVX2, _CHOOSE, *runtime], target, target.cpu, exports, speed), second.result()]
+        return [_object([plain, _ASK_FOR_AVX2, _CHOOSE], target, target.cpu, exports, speed), second.result()]
 
 
 def joined(texts: Iterable[str]) -> str:
@@ -94,7 +112,7 @@ def _object(texts: list[str], target: Target, cpu: str, exports: list[str], spee
     for other in others:
         module.link_in(other)
     for value in *module.functions, *module.global_variables:
-        if not value.is_declaration and value.name not in (*exports, "_fltused"):
+        if not value.is_declaration and value.name not in exports:
             value.linkage = "internal"
     options = binding.create_pipeline_tuning_options(speed)
     options.loop_vectorization = False  # most loops are over a few words, where its set-up costs more than it saves
@@ -108,6 +126,10 @@ def _freestanding(text: str) -> str:
     return re.sub(r"^(define .*\))( [^(){}]*)?\{$", r'\1 nounwind "no-builtins"\2{', text, flags=re.MULTILINE)
 
 
+def _zig(words: list[str], folder: str) -> None:
+    subprocess.run([sys.executable, "-m", "ziglang", *words], cwd=folder, check=True)
+
+
 def link(parts: list[bytes], target: Target, exports: list[str], library: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
         names = [f"part{number}.o" for number in range(len(parts))]
@@ -115,7 +137,9 @@ def link(parts: list[bytes], target: Target, exports: list[str], library: Path) 
             Path(folder, name).write_bytes(part)
         made = f"waveloom{target.suffix}"
         if "windows" in target.triple:
-            words = ["lld-link", "/dll", "/noentry", "/nodefaultlib", "/brepro", f"/out:{made}"]
+            Path(folder, "runtime.s").write_text(_WINDOWS_RUNTIME, "ascii")
+            _zig(["clang", "-target", target.triple, "-c", "runtime.s", "-o", "runtime.o"], folder)
+            words = ["lld-link", "/dll", "/noentry", "/nodefaultlib", "/brepro", f"/out:{made}", "runtime.o"]
             words += [f"/export:{name}" for name in exports]
         elif "apple" in target.triple:
             words = ["cc", "-target", target.zig, "-shared", "-nostdlib", "-o", made]
@@ -124,7 +148,7 @@ def link(parts: list[bytes], target: Target, exports: list[str], library: Path) 
             words += [f"--export={name}" for name in exports]
         else:
             words = ["ld.lld", "-shared", "--no-undefined", "-z", "noexecstack", "-Bsymbolic", "-o", made]
-        subprocess.run([sys.executable, "-m", "ziglang", *words, *names], cwd=folder, check=True)
+        _zig([*words, *names], folder)
         library.parent.mkdir(parents=True, exist_ok=True)
         draft = library.with_suffix(".part")
         draft.write_bytes(Path(folder, made).read_bytes())

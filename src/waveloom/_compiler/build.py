@@ -7,7 +7,7 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from .._abi.targets import PACKAGE, TARGETS, library_name, source_digest
+from .._abi.targets import PACKAGE, TARGETS, checksum, checksum_file, is_intact, library_name, source_digest
 
 _MOST_PROCESSES = 4
 
@@ -15,7 +15,7 @@ _MOST_PROCESSES = 4
 def build(target: str, folder: Path, checked: bool = False) -> Path:
     """The library in that folder. Those of other sources are removed from it."""
     library = folder / library_name(target, checked)
-    if not library.exists():
+    if not is_intact(library):
         from .._kernel.interface import EXPORTS
         from .backend import link, objects
 
@@ -23,9 +23,9 @@ def build(target: str, folder: Path, checked: bool = False) -> Path:
             if source_digest() not in stale.name:
                 stale.unlink()
         exports = [function.__name__ for function in EXPORTS]
-        link(
-            objects(portable_ir(folder, checked), TARGETS[target], exports, checked), TARGETS[target], exports, library
-        )
+        parts = objects(portable_ir(folder, checked), TARGETS[target], exports, checked)
+        link(parts, TARGETS[target], exports, library)
+        checksum_file(library).write_bytes(checksum(library))
     return library
 
 

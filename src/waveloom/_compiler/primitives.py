@@ -80,18 +80,18 @@ def _vector_at(context: Any, builder: Any, kind: ArrayType, array: Any, index: A
 
 
 def _load(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    pointer, owner = _vector_at(context, builder, sig.args[0], *args[:2], sig.return_type.llvm.count)
+    pointer, owner = _vector_at(context, builder, sig.args[0], args[0], args[1], sig.return_type.llvm.count)
     return access(builder, pointer, sig.return_type.llvm, owner)
 
 
 def _store(context: Any, builder: Any, sig: Any, args: Any) -> None:
-    pointer, owner = _vector_at(context, builder, sig.args[0], *args[:2], args[2].type.count)
+    pointer, owner = _vector_at(context, builder, sig.args[0], args[0], args[1], args[2].type.count)
     access(builder, pointer, args[2].type, owner, args[2])
 
 
 def _least(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     vector = ir.VectorType(ir.IntType(32), sig.args[2].literal_value)
-    pointer, owner = _vector_at(context, builder, sig.args[0], *args[:2], vector.count)
+    pointer, owner = _vector_at(context, builder, sig.args[0], args[0], args[1], vector.count)
     name = f"llvm.vector.reduce.umin.v{vector.count}i32"
     return builder.zext(_call(builder, name, vector.element, access(builder, pointer, vector, owner)), INT)
 

@@ -7,7 +7,7 @@ import pickle
 from typing import Any
 
 from .._abi.job import TOO_LITTLE_MEMORY
-from .._abi.targets import LIBRARIES, TARGETS, library_name, this_platform
+from .._abi.targets import LIBRARIES, TARGETS, is_intact, library_name, this_platform
 from .._errors import BadInput, listing
 
 _POINTER, _NUMBER = ctypes.c_void_p, ctypes.c_int64
@@ -34,11 +34,14 @@ def kernel() -> ctypes.CDLL:
     if target not in TARGETS:
         raise BadInput(f"Waveloom has no solver for {target}. It runs on {listing(list(TARGETS))}.")
     path = LIBRARIES / library_name(target, checked)
+    if checked:
+        advice = "Unset WAVELOOM_CHECKED, or run: python -m waveloom._compiler --checked"
+    else:
+        advice = "Install Waveloom again, or run: python -m waveloom._compiler"
     if not path.exists():
-        command = "python -m waveloom._compiler --checked" if checked else "python -m waveloom._compiler"
-        raise BadInput(
-            f"the solver is not built for {target} from this source. Install Waveloom again, or run: {command}"
-        )
+        raise BadInput(f"the solver is not built for {target} from this source. {advice}")
+    if not is_intact(path):
+        raise BadInput(f"the solver's library is damaged: {path}. {advice}")
     try:
         library = ctypes.CDLL(str(path))
     except OSError as error:
