@@ -86,6 +86,7 @@ def objects(portable: str, target: Target, exports: list[str], checked: bool = F
     if checked or not (target.triple.startswith("x86_64") and platform.machine() in ("x86_64", "AMD64")):
         return [_object([portable, _NO_AVX2], target, target.cpu, exports, speed)]
     plain, fast = (portable.replace(f"@{_ADVANCE}(", f"@advance.{name}(") for name in ("plain", "avx2"))
+    fast = fast.replace("define i64 @advance.avx2(", "define hidden i64 @advance.avx2(")
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         second = pool.submit(_object, [fast, _NO_AVX2], target, _AVX2_CPU, ["advance.avx2"], speed)
         return [_object([plain, _ASK_FOR_AVX2, _CHOOSE], target, target.cpu, exports, speed), second.result()]
