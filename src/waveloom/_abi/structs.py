@@ -6,7 +6,7 @@ An `int` is a signed 64-bit integer. The narrower ones exist only in memory: rea
 import functools
 import inspect
 import struct
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Annotated, Any, Generic, NamedTuple, Self, TypeVar, get_args, get_origin, overload
 
 import numpy as np
@@ -19,6 +19,11 @@ U16 = Annotated[int, "H"]
 U32 = Annotated[int, "I"]
 I32 = Annotated[int, "i"]
 Ref = Annotated[Item, "pointer"]  # a field that points to a struct, where a plain one would hold it
+
+
+def _cached(function: Callable[[Any], Item]) -> Callable[[Any], Item]:
+    """`functools.cache`, for which mypy does not take a class to be hashable."""
+    return functools.cache(function)
 
 
 class Array(Generic[Item]):
@@ -75,7 +80,7 @@ class Struct:
     def _values(self) -> Iterator[float]:
         given = vars(self)
         for name, axes, kind in _parts_of(type(self)):
-            value = given.get(name)
+            value: Any = given.get(name)
             if axes and value is None:
                 yield from [0] * (1 + axes)
             elif axes:
@@ -87,7 +92,7 @@ class Struct:
                 yield value or 0
 
 
-@functools.cache
+@_cached
 def _parts_of(owner: Any) -> list[tuple[str, int, Any]]:
     """Each field's name; the axes and the items' type of an array or a table; or else 0, and its type if a struct."""
     parts = []
@@ -124,7 +129,7 @@ def size_of(kind: Any) -> int:
     return struct.calcsize("<" + code_of(kind))
 
 
-@functools.cache
+@_cached
 def layout_of(kind: Any) -> Layout:
     fields, codes = {}, "<"
     for name, annotation in inspect.get_annotations(kind).items():

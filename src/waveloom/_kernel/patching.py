@@ -176,7 +176,7 @@ def _lacking_pattern(search: Search, cell: int) -> int:
 
 
 def _force(search: Search, first: int, pattern: int) -> bool:
-    """Puts a pattern in a cell, and reopens the cells that cannot then stay as they are. False if it cannot be there."""
+    """Puts a pattern in a cell, and reopens the cells that cannot then stay as they are. False if it has no room."""
     wave = search.wave
     collapse(wave, first, pattern)
     while wave.head != wave.tail:

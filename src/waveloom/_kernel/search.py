@@ -96,10 +96,11 @@ def _at_fixed_point(search: Search) -> int:
         return _at_finished_map(search)
     if history.total == search.decision_limit:
         return STEPPED
-    if not (search.attempt.keeps_whole_trail or _is_patching(search)):
-        # With filters, a local attempt gives up its claim to a proof at once, so that they may shape the map.
-        if wave.trail_length > TRAIL_KEPT or (has_filters and search.attempt.patience > 0 and history.is_complete):
-            forget(search)
+    # With filters, a local attempt gives up its claim to a proof at once, so that they may shape the map.
+    should_shape = has_filters and search.attempt.patience > 0 and history.is_complete
+    needs_trail = search.attempt.keeps_whole_trail or _is_patching(search)
+    if not needs_trail and (wave.trail_length > TRAIL_KEPT or should_shape):
+        forget(search)
     wave.reach = search.recovery.reach
     decide(search, cell, choose(search, cell, _is_patching(search)))
     return RUNNING

@@ -125,12 +125,13 @@ def _is_on_side(board: Board, site: int, side: int) -> bool:
     axis, sign = side >> 1, 1 if is_forwards(side) else -1
     if not 0 <= coordinate(board.sites, site, axis) + sign < length_of(board.sites, axis):
         return True
-    for direction in range(board.sites.directions if len(board.job.mask) else 0):
+    if not len(board.job.mask):
+        return False
+    for direction in range(board.sites.directions):
         dx, dy, dz = heading(board.settings, direction)
-        other = board.neighbours[site, direction]
-        if (dx if axis == X else dy if axis == Y else dz) == sign and other != board.sites.size:
-            if not is_inside(board, other):
-                return True
+        other, lies_that_way = board.neighbours[site, direction], (dx if axis == X else dy if axis == Y else dz) == sign
+        if lies_that_way and other != board.sites.size and not is_inside(board, other):
+            return True
     return False
 
 

@@ -43,7 +43,7 @@ class Decision(Struct):
 
 
 class History(Struct):
-    """The decisions that can be undone, and how much of the trail each of its readers has seen. Written by `history`."""
+    """The decisions that can be undone, and how much of the trail each reader has seen. Written by `history`."""
 
     decisions: Array[Decision]  # [cells]
     depth: int

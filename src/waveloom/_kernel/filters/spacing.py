@@ -27,9 +27,9 @@ def prune_spacing(design: Design, index: int) -> int:
     views, rule = design.views, design.recipe.spacings[index]
     for touched in range(views.touched_count):
         site = views.touched[touched]
-        if views.changes[rule.view, touched] == IN:
-            if _is_crowded(design, rule, site) or wall_up(design.flood, rule.view, 1) != NO_SITE:
-                return site
+        is_new = views.changes[rule.view, touched] == IN
+        if is_new and (_is_crowded(design, rule, site) or wall_up(design.flood, rule.view, 1) != NO_SITE):
+            return site
     return NO_SITE
 
 
@@ -72,9 +72,9 @@ def prune_run(design: Design, index: int) -> int:
     views, rule = design.views, design.recipe.runs[index]
     for touched in range(views.touched_count):
         site = views.touched[touched]
-        if views.changes[rule.view, touched] == IN:
-            if _runs_too_far(design, rule, site) or wall_up(design.flood, rule.view, 1) != NO_SITE:
-                return site
+        is_new = views.changes[rule.view, touched] == IN
+        if is_new and (_runs_too_far(design, rule, site) or wall_up(design.flood, rule.view, 1) != NO_SITE):
+            return site
     return NO_SITE
 
 

@@ -15,7 +15,7 @@ from ..._model.rules import Indices, Rules
 
 @functools.lru_cache(maxsize=8)
 def rule_sections(rules: Rules) -> dict[str, Any]:
-    """Patterns that show the same face in a direction allow the same neighbours there, so they share a run of pieces."""
+    """Patterns that show the same face in a direction allow the same neighbours there, so they share their pieces."""
     words, firsts, runs = abi.words_for(len(rules.patterns)), [], list[NDArray[Any]]()
     for direction in range(2 * len(rules.joins)):
         near, far, pairs = rules.joins[direction // 2].towards(direction)
