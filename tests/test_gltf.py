@@ -4,6 +4,7 @@ import base64
 import json
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -35,8 +36,9 @@ def validate():
 
 
 def read(glb):
-    Path("tile.glb").write_bytes(bytes(glb))
-    return MeshReader()(Path("tile.glb"))
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "tile.glb").write_bytes(bytes(glb))
+        return MeshReader()(Path(folder, "tile.glb"))
 
 
 def corners(glb):
