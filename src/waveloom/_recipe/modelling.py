@@ -11,11 +11,12 @@ from .._errors import BadInput, unknown, within
 from .._formats import read_sources
 from .._formats.format import Reading
 from .._formats.image import Pictures, with_fewer_colours
+from .._model.edges import with_edge_rules
 from .._model.exceptions import with_exceptions
 from .._model.learn import learn
 from .._model.rules import Rules
 from .._model.tiles import Sample, Tile
-from .._model.tileset import TileSet, declare, with_edge_rules
+from .._model.tileset import TileSet, declare
 from .declaring import art_of, pairs_of, tileset_of
 from .pairing import twins_of, with_twins
 from .schema import Learning
