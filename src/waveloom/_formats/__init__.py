@@ -24,6 +24,7 @@ from .format import Format, Reading
 Entry = TypeVar("Entry")
 
 _WHOLE = Reading()
+_NOT_A_PICTURE = "only a picture can be cut into tiles. Leave --tile-size out."
 _MODULES = {
     **dict.fromkeys(image.SUFFIXES, "image"),
     ".txt": "text",
@@ -80,7 +81,9 @@ def read_source(source: Path | NDArray[Any], reading: Reading = _WHOLE) -> Sampl
         if reading.layers and not (kind and "layers" in kind.choices):
             raise BadInput("this kind of source has no layers to choose. Leave layers out.")
         if isinstance(source, np.ndarray):
-            return array.sample_of_array(source)
+            return array.source_of_array(source, reading)
+        if reading.tile_size and not (kind and "tile_size" in kind.choices):
+            raise BadInput(_NOT_A_PICTURE)
         if admitted(source).is_dir():
             return folder.read_tileset(source)
         found = for_suffix(source, READERS)(source, reading)
@@ -94,6 +97,8 @@ def read_sources(source: Path | NDArray[Any], reading: Reading, levels: Sequence
     with within(source if isinstance(source, Path) else "the array"):
         if not isinstance(source, Path) or source.suffix.lower() not in LEVELS:
             raise BadInput("this kind of source has no level to choose. Leave level out.")
+        if reading.tile_size:
+            raise BadInput(_NOT_A_PICTURE)
         return [*LEVELS[source.suffix.lower()].read(source, reading, levels)]
 
 
@@ -125,17 +130,20 @@ def read_map(
         if isinstance(source, np.ndarray):
             sample = array.sample_of_array(source)
             if sample.is_image:
-                sample = image.recognise(channels(sample.labels), tiles, scale)
+                sample = image.recognise(channels(sample.labels), tiles, scale, reading)
             elif source.dtype.kind in "iu":
                 return np.where((source >= 0) & (source < len(tiles)), source.astype(np.int32), -1), (), None
         elif source.suffix.lower() in image.SUFFIXES:
-            sample = replace(image.recognise(image.read_pixels(source), tiles, scale), origin=str(source))
+            sample = replace(image.recognise(image.read_pixels(source), tiles, scale, reading), origin=str(source))
         else:
             file, level = file_and_level(source)
             read = for_suffix(file, READERS)(file, reading._replace(most_cells=MAX_MAP_CELLS, level=level))
             if isinstance(read, TileSet):
                 raise BadInput("it is a tile set. Give a map.")
-            sample, names = replace(read, origin=str(source)), FORMATS[file.suffix.lower()].spell(tiles)
+            if read.is_image:  # an array of pixels
+                sample = replace(image.recognise(channels(read.labels), tiles, scale, reading), origin=str(source))
+            else:
+                sample, names = replace(read, origin=str(source)), FORMATS[file.suffix.lower()].spell(tiles)
         found, [grid] = number_tiles([sample], MAX_MAP_CELLS)
     numbers = {composed(name): number for number, name in enumerate(names)}
     others = tuple(tile for tile in found if composed(str(tile)) not in numbers)

@@ -11,9 +11,11 @@ from numpy.typing import NDArray
 
 from .._errors import BadInput
 from .._model.tiles import BLANK, Sample, Tile, TileMap
+from .._model.solids import channels
+from .._model.tileset import TileSet
 from .files import checked
 from .format import Format, Reading, check_cell_count, one_file
-from .image import sample_of_pixels
+from .image import read_cells, sample_of_pixels
 
 
 def sample_of_array(array: NDArray[Any]) -> Sample:
@@ -33,14 +35,23 @@ def sample_of_array(array: NDArray[Any]) -> Sample:
     return Sample(array.astype(np.uint8) if array.dtype == bool else array)
 
 
-def read(path: Path, reading: Reading) -> Sample:
+def source_of_array(array: NDArray[Any], reading: Reading) -> Sample | TileSet:
+    sample = sample_of_array(array)
+    if not reading.tile_size:
+        return sample
+    if not sample.is_image:
+        raise BadInput("it is not a picture. Give uint8 pixels indexed [y, x, RGB or RGBA], or leave --tile-size out.")
+    return read_cells(channels(sample.labels), reading.tile_size, reading)
+
+
+def read(path: Path, reading: Reading) -> Sample | TileSet:
     checked(path)
     try:
         array = np.lib.format.open_memmap(path, mode="r")
     except Exception as error:  # a damaged header fails in the parser of Python literals, in many ways
         raise BadInput(f"it is not a readable .npy file ({error}). Save it again with numpy.save.") from None
     check_cell_count(array.size // 4, reading)  # a picture has up to four numbers for each cell
-    return sample_of_array(np.array(array))
+    return sample_of_array(np.array(array)) if reading.is_map else source_of_array(np.array(array), reading)
 
 
 def spell(tiles: Sequence[Tile]) -> list[str]:
@@ -58,4 +69,4 @@ def write(tilemap: TileMap) -> bytes:
     return file.getvalue()
 
 
-FORMATS = {".npy": Format(read, one_file(write), spell)}
+FORMATS = {".npy": Format(read, one_file(write), spell, choices=("tile_size",))}

@@ -9,8 +9,8 @@ import numpy as np
 
 from .._errors import BadInput, unknown, within
 from .._formats import read_sources
-from .._formats.format import Reading
-from .._formats.image import Pictures, with_fewer_colours
+from .._formats.format import Reading, warn
+from .._formats.image import Pictures, plain_tile_size, with_fewer_colours
 from .._model.edges import with_edge_rules
 from .._model.exceptions import with_exceptions
 from .._model.learn import learn
@@ -32,8 +32,18 @@ def reading_of(recipe: Learning) -> Reading:
 
 def sources_of(recipe: Learning) -> Sources:
     """A sample remembers its tiles, which are slow to draw, so that it can be learnt in several ways."""
+    if not recipe.tile_size:
+        for key in "tile_margin", "tile_spacing", "sheet":
+            if getattr(recipe, key):
+                raise BadInput(f"{key} is for a picture that is cut into tiles. Give their size with --tile-size.")
+    elif not recipe.source:
+        raise BadInput("there is no picture to cut into tiles. Give a source, or leave --tile-size out.")
     reading = reading_of(recipe)
     found = [part for source in recipe.source for part in read_sources(source, reading, recipe.level)]
+    for one in found:
+        if isinstance(one, Sample) and one.is_image and (side := plain_tile_size(one.labels)):
+            advice = f"To learn from those, add --tile-size {side}."
+            warn(f"%s: it looks like a grid of {side}x{side} tiles, but each pixel is read as one. {advice}", one.origin)
     return [replace(one, tile_of=functools.cache(one.tile_of)) if isinstance(one, Sample) else one for one in found]
 
 
@@ -59,10 +69,10 @@ def _refuse(given: Iterable[str], keys: Sequence[str], kind: str) -> None:
 
 
 def _learnt(recipe: Learning, samples: Sequence[Sample]) -> Rules:
-    _refuse(recipe.model_fields_set, ["subset", "neighbors"], "a sample")
+    _refuse(recipe.model_fields_set, ["subset", "neighbors", "tolerance"], "a sample")
     images = all(sample.is_image for sample in samples)
     if not images:
-        _refuse(recipe.model_fields_set, ["colors"], "a sample that is not a picture")
+        _refuse(recipe.model_fields_set, ["colors"], "cut tiles" if recipe.tile_size else "a sample that is not a picture")
     if staggered := any(sample.stagger for sample in samples):
         _refuse(recipe.model_fields_set, ["n"], "a hexagonal or staggered map")
         if recipe.side_view:

@@ -11,15 +11,20 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from ..._errors import BadInput, within
+from ..._model.limits import MAX_TILES
 from ..._model.names import colour_name
 from ..._model.solids import channels, has_solids
 from ..._model.tiles import Pixels, Sample, Tile
+from ..._model.tileset import TileSet
 from ..._render.stamps import stamps
 from ..format import Reading, numbered_looks
+from .cutting import cut, distinct_cells, read_cells
 from .pixels import is_deep_grey, pixels_of, read_picture, read_pixels
 
 
-def read(path: Path, reading: Reading) -> Sample:
+def read(path: Path, reading: Reading) -> Sample | TileSet:
+    if reading.tile_size:
+        return read_cells(read_pixels(path), reading.tile_size, reading)
     image = read_picture(path, reading.most_cells)
     if is_deep_grey(image):
         return Sample(np.asarray(image), _deep_grey_tile, is_image=True)
@@ -61,26 +66,27 @@ def with_fewer_colours(samples: Sequence[Sample], colours: int) -> list[Sample]:
     ]
 
 
-def recognise(pixels: Pixels, tiles: Sequence[Tile], scale: int) -> Sample:
-    """The tiles that a picture of a map shows. What is none of them is named by its colour, or by a number."""
+def recognise(pixels: Pixels, tiles: Sequence[Tile], scale: int, reading: Reading) -> Sample:
+    """The tiles that a picture of a map shows. It is laid out as maps are saved, or as the sample is."""
     if has_solids(tiles):
         raise BadInput("a picture hides parts of 3D tiles. Use the map as .json.")
     art = stamps(tiles)
-    height, width = art.shape[1] * scale, art.shape[2] * scale
-    if pixels.shape[0] % height or pixels.shape[1] % width:
+    size = art.shape[2] * scale, art.shape[1] * scale
+    gaps = dict.fromkeys([(0, 0), (reading.tile_margin * scale, reading.tile_spacing * scale)])
+    layouts = [distinct_cells(cells) for gap in gaps if (cells := cut(pixels, size, *gap)) is not None]
+    if not layouts:
         advice = "Check a picture with the --scale that it was saved with; draw one at scale 1."
-        raise BadInput(f"it is not a whole number of {width}x{height} tiles. {advice}")
+        raise BadInput(f"it is not a whole number of {size[0]}x{size[1]} tiles. {advice}")
     numbers = numbered_looks(tiles, (stamp.repeat(scale, axis=0).repeat(scale, axis=1).tobytes() for stamp in art))
-    blocks = pixels.reshape(-1, height, pixels.shape[1] // width, width, 4).swapaxes(1, 2)
-    flat = np.ascontiguousarray(blocks).reshape(*blocks.shape[:2], -1)
-    distinct, which = np.unique(flat.view(f"V{flat.shape[2]}")[..., 0], return_inverse=True)
+    arts, which = max(layouts, key=lambda layout: sum(cell.tobytes() in numbers for cell in layout[0][:MAX_TILES]))
 
     def tile_of(label: int) -> Tile:
-        if (block := distinct[label].tobytes()) in numbers:
-            return tiles[numbers[block]]
-        if block == block[:4] * (height * width):
-            return colour_tile(int.from_bytes(block[:4]))
-        return Tile(f"picture {label}", art=np.frombuffer(block, np.uint8).reshape(height, width, 4))
+        cell = arts[label]
+        if cell.tobytes() in numbers:
+            return tiles[numbers[cell.tobytes()]]
+        if (cell == cell[0, 0]).all():
+            return colour_tile(int.from_bytes(cell[0, 0].tobytes()))
+        return Tile(f"picture {label}", art=cell)
 
     return Sample(which, tile_of)
 
