@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._errors import BadInput
-from .._model.tiles import BLANK, Sample, Tile, TileMap
 from .._model.solids import channels
+from .._model.tiles import BLANK, Sample, Tile, TileMap
 from .._model.tileset import TileSet
 from .files import checked
 from .format import Format, Reading, check_cell_count, one_file

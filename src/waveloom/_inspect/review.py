@@ -1,9 +1,13 @@
 """A line about a map that came out poor, or not at all."""
 
+import numpy as np
+
 from .._api.model import Model
 from .._errors import BadInput, listing
 from .._model.likeness import likeness
+from .._model.rules import Rules
 from .._model.tiles import TileGrid
+from .._model.tolerance import families
 
 _WORDS = {
     "empty": "is much barer than the sample",
@@ -16,7 +20,9 @@ _WORDS = {
 def review(model: Model, grid: TileGrid | None) -> str | None:
     """It points to `auto` only after `auto` has done better in a trial."""
     rules, recipe = model._rules, model._recipe
-    if not rules.learnt or model._given or recipe.drawn is not None or recipe.mask is not None:
+    if not rules.learnt:
+        return None if grid is None else _unused_tiles(rules, grid)
+    if model._given or recipe.drawn is not None or recipe.mask is not None:
         return None
     if grid is None:
         faults, fault = [], "No map was found"
@@ -42,3 +48,20 @@ def review(model: Model, grid: TileGrid | None) -> str | None:
         return None
     left = set(measure(auto, runs=1).findings)
     return None if left & {"contradictions", *_WORDS} else f"{fault}. --model auto did better in a trial."
+
+
+def _unused_tiles(rules: Rules, grid: TileGrid) -> str | None:
+    """If most of a tile set leads to dead ends, or never joins the tiles that this map shows."""
+    names = [tile.name for tile in rules.tiles]
+    wanted = dict.fromkeys(name for name, weight in zip(names, rules.weights, strict=True) if weight > 0)
+    shown = set(np.flatnonzero(np.isin(np.arange(len(names)), grid)).tolist())
+    if 2 * len(wanted.keys() & {names[tile] for tile in shown}) >= len(wanted):
+        return None
+    usable = {names[tile] for tile in shown.union(*(one for one in families(rules) if not shown.isdisjoint(one)))}
+    lost = [repr(name) for name in wanted if name not in usable]
+    if 2 * len(lost) <= len(wanted):
+        return None
+    return (
+        f"{len(lost)} of the {len(wanted)} tiles can never appear beside the others, except near an edge: "
+        f"{listing(lost)}. Check their edges or sockets. A higher --symmetry may help, or for art a higher --tolerance."
+    )

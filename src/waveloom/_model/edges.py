@@ -24,9 +24,13 @@ def face_sockets(voxels: Voxels, dimensions: int) -> tuple[Socket, ...]:
     return tuple(map(np.vectorize(colour_name), faces))
 
 
+def states_rules(tileset: TileSet) -> bool:
+    return not tileset.joins_by_art or bool(tileset.pairs) or any(tile.sockets for tile in tileset.tiles)
+
+
 def with_edge_rules(tileset: TileSet) -> TileSet:
     """A tile set that states no rules gets them from its art."""
-    if not tileset.joins_by_art or tileset.pairs or any(tile.sockets for tile in tileset.tiles):
+    if states_rules(tileset):
         ends = {
             end for pair in (*tileset.pairs, *tileset.exceptions) if pair.touch for end in (pair.first, pair.second)
         }

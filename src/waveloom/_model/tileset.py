@@ -58,7 +58,8 @@ def check_tile_count(count: int) -> None:
         raise BadInput(f"it gives {count:,} tiles. Declare from 1 to {MAX_TILES:,}, counting their turned variants.")
 
 
-def declare(tileset: TileSet, *, symmetry: int, subset: str | None) -> Rules:
+def declare(tileset: TileSet, *, symmetry: int, subset: str | None, near: NDArray[np.bool_] | None = None) -> Rules:
+    """`near[axis, a, b]` lets more variants join than their sockets do."""
     declared = {tile.name: tile for tile in tileset.tiles}
     chosen = _subset(tileset, subset)
     variants = {name: _variants(declared[name], symmetry) for name in chosen}
@@ -68,6 +69,8 @@ def declare(tileset: TileSet, *, symmetry: int, subset: str | None) -> Rules:
     numbers = {(name, way): number_of[name, same] for name in chosen for way, same in variants[name].items()}
 
     follows = _matching_sockets([_turned_sockets(declared[name], way) for name, way in listed], tileset.dimensions)
+    if near is not None:
+        follows |= near
     for pair in (*tileset.pairs, *tileset.exceptions):
         sides = side_names(tileset.dimensions)[2 * pair.axis : 2 * pair.axis + 2]
         with within(f"neighbor {sides[0]} {pair.first!r}, {sides[1]} {pair.second!r}"):

@@ -11,12 +11,14 @@ from .._errors import BadInput, unknown, within
 from .._formats import read_sources
 from .._formats.format import Reading, warn
 from .._formats.image import Pictures, plain_tile_size, with_fewer_colours
-from .._model.edges import with_edge_rules
+from .._model.edges import states_rules, with_edge_rules
 from .._model.exceptions import with_exceptions
 from .._model.learn import learn
 from .._model.rules import Rules
+from .._model.solids import Solid
 from .._model.tiles import Sample, Tile
 from .._model.tileset import TileSet, declare
+from .._model.tolerance import with_tolerance
 from .declaring import art_of, pairs_of, tileset_of
 from .pairing import twins_of, with_twins
 from .schema import Learning
@@ -43,7 +45,9 @@ def sources_of(recipe: Learning) -> Sources:
     for one in found:
         if isinstance(one, Sample) and one.is_image and (side := plain_tile_size(one.labels)):
             advice = f"To learn from those, add --tile-size {side}."
-            warn(f"%s: it looks like a grid of {side}x{side} tiles, but each pixel is read as one. {advice}", one.origin)
+            warn(
+                f"%s: it looks like a grid of {side}x{side} tiles, but each pixel is read as one. {advice}", one.origin
+            )
     return [replace(one, tile_of=functools.cache(one.tile_of)) if isinstance(one, Sample) else one for one in found]
 
 
@@ -72,7 +76,9 @@ def _learnt(recipe: Learning, samples: Sequence[Sample]) -> Rules:
     _refuse(recipe.model_fields_set, ["subset", "neighbors", "tolerance"], "a sample")
     images = all(sample.is_image for sample in samples)
     if not images:
-        _refuse(recipe.model_fields_set, ["colors"], "cut tiles" if recipe.tile_size else "a sample that is not a picture")
+        _refuse(
+            recipe.model_fields_set, ["colors"], "cut tiles" if recipe.tile_size else "a sample that is not a picture"
+        )
     if staggered := any(sample.stagger for sample in samples):
         _refuse(recipe.model_fields_set, ["n"], "a hexagonal or staggered map")
         if recipe.side_view:
@@ -130,8 +136,13 @@ def _excepted(rules: Rules, recipe: Learning) -> Rules:
 def _declared(recipe: Learning, base: TileSet | None = None) -> Rules:
     given = recipe.model_fields_set - {"model"} if recipe.model == "auto" else recipe.model_fields_set
     _refuse(given, ["model", "n", "periodic_input", "ground", "side_view", "whole", "colors"], "a tile set")
-    tileset = with_edge_rules(tileset_of(recipe, base))
-    return declare(tileset, symmetry=recipe.symmetry or tileset.symmetry, subset=recipe.subset)
+    stated = tileset_of(recipe, base)
+    tileset, symmetry = with_edge_rules(stated), recipe.symmetry or stated.symmetry
+    declared = functools.partial(declare, tileset, symmetry=symmetry, subset=recipe.subset)
+    if states_rules(stated) or any(isinstance(tile.source, Solid) for tile in stated.tiles):
+        _refuse(given, ["tolerance"], "tiles that join by sockets, neighbors or voxels")
+        return declared()
+    return with_tolerance(declared(), lambda near: declared(near=near), recipe.tolerance)
 
 
 def _tagged(rules: Rules, recipe: Learning) -> Rules:

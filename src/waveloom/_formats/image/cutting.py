@@ -12,11 +12,15 @@ from ..._model.names import colour_name
 from ..._model.tiles import Pixels, Sample, Tile
 from ..._model.tileset import Declared, TileSet, check_tile_count
 from ..format import Reading, check_cell_count, warn
+from .grids import plain_tile_size
 
 Cells = NDArray[np.uint8]  # [row, column, y, x, RGBA]
 
+_USUAL_GAPS = (0, 0), (0, 1), (1, 1), (0, 2), (1, 2), (2, 2)  # margin and spacing
 _MOSTLY_UNIQUE = 0.9
-_UNIQUE_ADVICE = "Check --tile-size and --tile-margin, and use a PNG that was never a JPEG. For a tile set, add --sheet."
+_UNIQUE_ADVICE = (
+    "Check --tile-size and --tile-margin, and use a PNG that was never a JPEG. For a tile set, add --sheet."
+)
 
 
 def cut(pixels: Pixels, size: tuple[int, ...], margin: int = 0, spacing: int = 0) -> Cells | None:
@@ -59,7 +63,10 @@ def read_cells(pixels: Pixels, size: tuple[int, ...], reading: Reading) -> Sampl
         return _sheet(arts, which)
     if len(arts) > MAX_TILES:
         raise BadInput(f"it has {len(arts):,} different tiles; the limit is {MAX_TILES:,}. {_UNIQUE_ADVICE}")
-    if len(arts) > _MOSTLY_UNIQUE * which.size:
+    side = None if reading.tile_margin or reading.tile_spacing else _plain_size(pixels)
+    if side and any(length % side for length in size):
+        warn(f"The picture looks like a grid of {side}x{side} tiles. If it was saved enlarged, use --tile-size {side}.")
+    elif len(arts) > _MOSTLY_UNIQUE * which.size:
         warn("Hardly any two cells of the picture are the same. %s", _UNIQUE_ADVICE)
     return Sample(which, lambda label: tile_of_art(arts[label]), is_scene=True)
 
@@ -75,10 +82,19 @@ def _sheet(arts: Pixels, which: NDArray[np.intp]) -> TileSet:
     return TileSet([Declared(str(firsts[kind]), art={0: arts[kind]}) for kind in in_order], symmetry=1)
 
 
+def _plain_size(pixels: Pixels) -> int | None:
+    return plain_tile_size(np.ascontiguousarray(pixels).view(np.uint32)[..., 0])
+
+
 def _misfit(pixels: Pixels, size: tuple[int, ...], margin: int, spacing: int) -> BadInput:
     cause = f"its {pixels.shape[1]}x{pixels.shape[0]} pixels are not a whole number of {size[0]}x{size[1]} tiles"
     if margin or spacing:
         cause += f" with a margin of {margin} and a spacing of {spacing}"
+    if plain := _plain_size(pixels):
+        return BadInput(f"{cause}. It looks like a grid of {plain}x{plain} tiles. Try --tile-size {plain} alone.")
+    for gaps in _USUAL_GAPS:
+        if _divides(pixels, size, *gaps):
+            return BadInput(f"{cause}. They would fit with --tile-margin {gaps[0]} and --tile-spacing {gaps[1]}.")
     sides = [side for side in range(4, 257) if _divides(pixels, (side, side), margin, spacing)]
     nearest = sorted(sorted(sides, key=lambda side: abs(side - size[0]))[:3])
     fitting = f" Tiles of {listing(nearest, last='or')} would fit." if nearest else ""
