@@ -107,7 +107,7 @@ def _lattice(sample: Sample) -> Stagger | None:
 
 def _check_count(patterns: int, sample: Sample) -> None:
     if patterns > MAX_PATTERNS:
-        fewer = "fewer colours (--colors 4), " * sample.is_image
+        fewer = "--tile-size if it is a picture of tiles, fewer colours (--colors 4), " if sample.is_image else ""
         raise BadInput(
             f"{sample.origin}: it gives at least {patterns:,} patterns, and the limit is {MAX_PATTERNS:,}. "
             f"Use {fewer}a smaller -n, a lower --symmetry or a smaller sample."

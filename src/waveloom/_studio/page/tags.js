@@ -26,13 +26,15 @@ function render() {
     h(
       "div.card",
       {},
-      picker(
-        tag,
-        members,
-        wordsOf(model).filter((word) => word !== tag),
-        model,
-        (next) => setTag(tag, next),
-      ),
+      members.constructor === Object
+        ? h("p", {}, `${tag}: ${JSON.stringify(members)}`)
+        : picker(
+            tag,
+            members,
+            wordsOf(model).filter((word) => word !== tag),
+            model,
+            (next) => setTag(tag, next),
+          ),
       button("Remove", () => remove(tag), { className: "bare", ariaLabel: `Remove the tag ${tag}` }),
     );
   fill(
