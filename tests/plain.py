@@ -63,7 +63,7 @@ def holds(rule, tiles, size, periodic, stagger=None):
 
     def is_on(side, at):
         axis, sign = side // 2, side % 2 or -1
-        around = (stepped(at, step, size, False, stagger) for step in steps if step[axis] * sign > 0)
+        around = (stepped(at, step, size, periodic, stagger) for step in steps if step[axis] * sign > 0)
         return moved(at, axis, sign, size, False) not in everywhere or any(
             to in everywhere - tiles.keys() for to in around
         )

@@ -15,6 +15,10 @@ def test_every_combination_agrees_with_brute_force():
     assert not any(status == "gave_up" for _, status in outcomes)
 
 
+def test_a_mask_makes_a_border_across_the_seam_of_wrapping_hexagons():
+    assert judge(25634) == "impossible"
+
+
 @pytest.mark.parametrize(("count", "size"), [(3, (3, 3)), (3, (5, 2)), (7, (7, 7)), (29, (10, 10))])
 def test_an_exact_share_is_possible(count, size):
     model, share = (

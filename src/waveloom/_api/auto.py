@@ -1,6 +1,5 @@
 """`model = "auto"`: settings that are chosen by measuring the samples."""
 
-import contextlib
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -50,18 +49,23 @@ def choose(given: Recipe, samples: Sequence[Sample]) -> Choice:
     side_view = not drawn.stagger and is_seen_from_the_side([grid for grid, _ in drawn.samples])
     wraps, complaint = not (side_view or has_seam(drawn.samples)), _complaint(drawn)
     usual = settled("adjacent" if drawn.stagger else "overlapping")
-    with contextlib.suppress(BadInput):  # too many patterns, or a sample that is smaller than the window
-        if wraps and _needs_no_help(rules := rules_of(usual, samples)):
-            return Choice(usual, rules, complaint)
+    if wraps and (rules := _learned(usual, samples)) and _needs_no_help(rules):
+        return Choice(usual, rules, complaint)
     apart = wraps and drawn.weights.max() >= _SPARSE * drawn.weights.sum()
     glance = _GLANCE._replace(resemble=1).first_pass()
     for model, keys in _candidates(given, drawn):
         recipe = settled(model, periodic_input=wraps, side_view=side_view, resemble=1.0, **keys)
-        with contextlib.suppress(BadInput):
-            rules = rules_of(recipe, samples)
-            if (given.n or _generalises(rules, apart)) and trial(rules, glance).status == "solved":
-                return Choice(recipe, rules, complaint)
+        rules = _learned(recipe, samples)
+        if rules and (given.n or _generalises(rules, apart)) and trial(rules, glance).status == "solved":
+            return Choice(recipe, rules, complaint)
     return Choice(usual, rules_of(usual, samples), complaint or _TOO_SMALL)
+
+
+def _learned(recipe: Recipe, samples: Sequence[Sample]) -> Rules | None:
+    try:
+        return rules_of(recipe, samples)
+    except BadInput:  # too many patterns, or a sample that is smaller than the window
+        return None
 
 
 def _candidates(given: Recipe, drawn: Rules) -> Iterator[tuple[str, dict[str, Any]]]:

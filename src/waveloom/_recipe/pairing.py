@@ -18,12 +18,10 @@ def twins_of(tiles: Sequence[Tile], recipe: Learning) -> Twins:
             for other in entry.mirror_of, entry.turn_of:
                 if other is not None and other not in names:
                     raise unknown("tile", other, names)
-            if entry.mirror_of is not None:
-                if (
-                    mirrors.setdefault(name, entry.mirror_of) != entry.mirror_of
-                    or mirrors.setdefault(entry.mirror_of, name) != name
-                ):
-                    raise BadInput(f"it or {entry.mirror_of!r} has another mirror image already. Give each tile one.")
+            if (image := entry.mirror_of) is not None:
+                partners = mirrors.setdefault(name, image), mirrors.setdefault(image, name)
+                if partners != (image, name):
+                    raise BadInput(f"it or {image!r} has another mirror image already. Give each tile one.")
             if entry.turn_of is not None and turns.setdefault(entry.turn_of, name) != name:
                 raise BadInput(
                     f"{turns[entry.turn_of]!r} is the turn of {entry.turn_of!r} already. Give each tile one."
