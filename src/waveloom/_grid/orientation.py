@@ -32,6 +32,17 @@ class Orientation(NamedTuple):
         turned = np.rot90(array, self.turns, (y_axis, y_axis + 1))
         return np.flip(turned, y_axis + 1) if self.mirrored else turned
 
+    def of_art(self, art: NDArray[Item]) -> NDArray[Item]:
+        return self.of_array(art, y_axis=0)
+
+    def of_socket(self, socket: NDArray[Item], direction: int) -> NDArray[Item]:
+        """The socket of that side, as it reads on the side that it turns to."""
+        return self.of_array(socket)
+
+    def fits(self, height: int, width: int) -> bool:
+        """Whether art of that size keeps its size when turned."""
+        return self.turns % 2 == 0 or height == width
+
     def of_direction(self, direction: int) -> int:
         if direction >= 4:
             return direction

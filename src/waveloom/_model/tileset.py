@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._errors import BadInput, unknown, within
-from .._grid import AS_DRAWN, ORIENTATIONS, Orientation, side_names
+from .._grid import HEX_ORIENTATIONS, ORIENTATIONS, Orientation, Stagger, side_names
 from .limits import MAX_TILES
 from .rules import Joins, Rules
 from .solids import Mesh, Voxels
@@ -18,6 +18,7 @@ from .tiles import Pixels, Tile
 SHAPES = {"X": range(8), "I": (0, 2, 4, 6), "\\": (0, 2, 5, 7), "L": (0, 5), "T": (0, 4), "F": (0,)}
 
 # Labels laid on one side of a tile: an array with the tile's axes, one thick across that side.
+# On a hexagon it is one row.
 Socket = NDArray[Any]
 
 
@@ -51,6 +52,15 @@ class TileSet:
     symmetry: int = 8  # unless the user gives one
     exceptions: Sequence[Pair] = ()  # which come after all other rules, in order
     joins_by_art: bool = True  # if it states no rules
+    stagger: Stagger | None = None  # of hexagons
+
+    @property
+    def sides(self) -> tuple[str, ...]:
+        return self.stagger.side_names if self.stagger else side_names(self.dimensions)
+
+    @property
+    def orientations(self) -> tuple[Orientation, ...]:
+        return HEX_ORIENTATIONS[self.stagger] if self.stagger else ORIENTATIONS
 
 
 def check_tile_count(count: int) -> None:
@@ -60,22 +70,24 @@ def check_tile_count(count: int) -> None:
 
 def declare(tileset: TileSet, *, symmetry: int, subset: str | None, near: NDArray[np.bool_] | None = None) -> Rules:
     """`near[axis, a, b]` lets more variants join than their sockets do."""
-    declared = {tile.name: tile for tile in tileset.tiles}
+    if tileset.stagger and symmetry not in (1, 2, tileset.symmetry):
+        raise BadInput("symmetry: hexagons take 1, or 2 to mirror them. Leave it out to turn them too.")
+    declared, ways = {tile.name: tile for tile in tileset.tiles}, tileset.orientations[:symmetry]
     chosen = _subset(tileset, subset)
-    variants = {name: _variants(declared[name], symmetry) for name in chosen}
+    variants = {name: _variants(declared[name], ways) for name in chosen}
     listed = [(name, way) for name in chosen for way in dict.fromkeys(variants[name].values())]
     check_tile_count(len(listed))
     number_of = {variant: number for number, variant in enumerate(listed)}
     numbers = {(name, way): number_of[name, same] for name in chosen for way, same in variants[name].items()}
 
-    follows = _matching_sockets([_turned_sockets(declared[name], way) for name, way in listed], tileset.dimensions)
+    follows = _matching_sockets([_turned_sockets(declared[name], way) for name, way in listed], len(tileset.sides) // 2)
     if near is not None:
         follows |= near
     for pair in (*tileset.pairs, *tileset.exceptions):
-        sides = side_names(tileset.dimensions)[2 * pair.axis : 2 * pair.axis + 2]
+        sides = tileset.sides[2 * pair.axis : 2 * pair.axis + 2]
         with within(f"neighbor {sides[0]} {pair.first!r}, {sides[1]} {pair.second!r}"):
-            ends = [_parse_variant(text, declared) for text in (pair.first, pair.second)]
-        for way in ORIENTATIONS[:symmetry]:
+            ends = [_parse_variant(text, declared, tileset.orientations) for text in (pair.first, pair.second)]
+        for way in ways:
             first, second = (numbers.get((name, drawn.then(way))) for name, drawn in ends)
             axis, forwards = divmod(way.of_direction(2 * pair.axis + 1), 2)
             if first is not None and second is not None:
@@ -86,7 +98,9 @@ def declare(tileset: TileSet, *, symmetry: int, subset: str | None, near: NDArra
     weights = np.array([declared[name].weight / len(set(variants[name].values())) for name, _ in listed])
     patterns = np.arange(len(tiles), dtype=np.int32).reshape(-1, *(1,) * tileset.dimensions)
     joins = tuple(map(Joins.of_table, follows))
-    return Rules(tiles, patterns, weights, joins, learnt=False, aliases=aliases, symmetry=symmetry)
+    return Rules(
+        tiles, patterns, weights, joins, learnt=False, aliases=aliases, stagger=tileset.stagger, symmetry=symmetry
+    )
 
 
 def _subset(tileset: TileSet, subset: str | None) -> list[str]:
@@ -102,26 +116,28 @@ def _subset(tileset: TileSet, subset: str | None) -> list[str]:
     return [name for name in names if name in tileset.subsets[subset]]
 
 
-def _parse_variant(text: str, declared: Mapping[str, Declared]) -> tuple[str, Orientation]:
+def _parse_variant(text: str, declared: Mapping[str, Declared], ways: Sequence[Orientation]) -> tuple[str, Orientation]:
     name, _, number = text.rpartition(" ")
     if text in declared or not number.isdecimal():
         name, number = text, "0"
     if name not in declared:
         raise unknown("tile", name, declared)
-    if number not in tuple("01234567"):
-        raise BadInput(f"there is no orientation {number}. Use 0 to 7.")
-    return name, Orientation.numbered(int(number))
+    numbered = {str(way.number): way for way in ways}
+    if number not in numbered:
+        raise BadInput(f"there is no orientation {number}. Use 0 to {len(ways) - 1}.")
+    return name, numbered[number]
 
 
-def _variants(tile: Declared, symmetry: int) -> dict[Orientation, Orientation]:
+def _variants(tile: Declared, ways: Sequence[Orientation]) -> dict[Orientation, Orientation]:
     """Each orientation that the tile can show, mapped to the lowest allowed one that looks the same."""
     if tile.shape:
         unchanged = _unchanged_by_shape(tile.shape)
     else:  # A plain tile looks the same turned, but if it refuses to turn, so do its neighbour pairs.
-        unchanged = [way for way in tile.orientations if _looks(tile, way) == _looks(tile, AS_DRAWN)]
+        as_drawn = _looks(tile, ways[0])
+        unchanged = [way for way in tile.orientations if _looks(tile, way) == as_drawn]
     variants: dict[Orientation, Orientation] = {}
-    for way in sorted(set(tile.orientations) & set(ORIENTATIONS[:symmetry]), key=lambda way: way.number):
-        if way.turns % 2 == 0 or all(art.shape[0] == art.shape[1] for art in tile.art.values()):
+    for way in sorted(set(tile.orientations) & set(ways), key=lambda way: way.number):
+        if all(way.fits(*art.shape[:2]) for art in tile.art.values()):
             for same in unchanged:
                 variants.setdefault(same.then(way), way)
     return variants
@@ -161,19 +177,19 @@ def _art(tile: Declared, way: Orientation) -> Pixels | None:
     for same in _unchanged_by_shape(tile.shape or "F") if len(tile.art) > 1 else ():
         if (number := same.then(way).number) in tile.art:
             return tile.art[number]
-    return way.of_array(tile.art[0], y_axis=0)
+    return way.of_art(tile.art[0])
 
 
 def _turned_sockets(tile: Declared, way: Orientation) -> tuple[Hashable, ...]:
-    turned = {way.of_direction(direction): way.of_array(socket) for direction, socket in enumerate(tile.sockets)}
+    turned = {way.of_direction(side): way.of_socket(socket, side) for side, socket in enumerate(tile.sockets)}
     return tuple((socket.shape, *socket.ravel().tolist()) for _, socket in sorted(turned.items()))
 
 
-def _matching_sockets(sockets: Sequence[tuple[Hashable, ...]], dimensions: int) -> NDArray[np.bool_]:
+def _matching_sockets(sockets: Sequence[tuple[Hashable, ...]], axes: int) -> NDArray[np.bool_]:
     """[axis, a, b]: b may follow a. A tile without sockets joins nothing this way."""
     numbers: dict[Hashable, int] = {}
     faces = np.array(
-        [[numbers.setdefault(side, len(numbers)) for side in sides] or [-1, -2] * dimensions for sides in sockets]
+        [[numbers.setdefault(side, len(numbers)) for side in sides] or [-1, -2] * axes for sides in sockets]
     ).T
     follows: NDArray[np.bool_] = faces[1::2, :, None] == faces[0::2, None, :]
     return follows

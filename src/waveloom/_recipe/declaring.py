@@ -1,6 +1,7 @@
 """A recipe's `tiles` and `neighbors` as a tile set."""
 
 import itertools
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -12,11 +13,12 @@ from .._errors import BadInput, listing, unknown, within
 from .._formats.array import sample_of_array
 from .._formats.folder import SOLID_SUFFIXES, SolidReader
 from .._formats.image import Pictures
-from .._grid import ORIENTATIONS, Orientation, side_names
+from .._grid import Orientation, Stagger, side_names
 from .._model.solids import Solid, Voxels, channels
 from .._model.tiles import Pixels
 from .._model.tileset import Declared, Pair, Socket, TileSet, check_tile_count
 from .._render.blocks import from_above, voxels_of
+from .hexagons import on_hexagons, stagger_of, with_hexagonal_art
 from .schema import Learning, Neighbors, Switch, TileEntry
 
 
@@ -41,13 +43,15 @@ def art_of(entry: TileEntry, pictures: Pictures) -> Pixels | None:
 def tileset_of(recipe: Learning, base: TileSet | None) -> TileSet:
     """The recipe's own tiles, or its additions to those of a file or folder."""
     sides = set[str]().union(
-        *(table.model_fields_set for table in recipe.neighbors), *(tile.sockets for tile in recipe.tiles.values())
+        *(table.by_side() for table in recipe.neighbors), *(tile.sockets for tile in recipe.tiles.values())
     )
     models = any(map(_has_model, recipe.tiles.values()))
     deep = sides & {"back", "front"} or (models and not sides & {"top", "bottom"})
     dimensions = base.dimensions if base else 3 if deep else 2
     base = base or TileSet([Declared(name) for name in recipe.tiles], dimensions=dimensions)
     check_tile_count(len(base.tiles))
+    if stagger := stagger_of(sides):
+        base = on_hexagons(base, stagger)
     tiles, read_solid, pictures = {}, SolidReader(), Pictures()
     for tile in base.tiles:
         if tile.name in tiles:
@@ -59,12 +63,14 @@ def tileset_of(recipe: Learning, base: TileSet | None) -> TileSet:
         with within(f"tile {name!r}"):
             if _has_model(entry) and isinstance(entry.art, Path) and entry.color is None:
                 with within(entry.art):
-                    tiles[name] = _amended(replace(tiles[name], source=read_solid(entry.art)), entry, None, dimensions)
+                    tiles[name] = _amended(replace(tiles[name], source=read_solid(entry.art)), entry, None, base)
             else:
-                tiles[name] = _amended(tiles[name], entry, art_of(entry, pictures), dimensions)
-    pairs = [*base.pairs, *pairs_of("neighbors", recipe.neighbors, dimensions)]
-    exceptions = list(pairs_of("exceptions", recipe.exceptions, dimensions))
-    return replace(base, tiles=_with_plans(list(tiles.values())), pairs=pairs, exceptions=exceptions)
+                tiles[name] = _amended(tiles[name], entry, art_of(entry, pictures), base)
+    pairs = [*base.pairs, *pairs_of("neighbors", recipe.neighbors, dimensions, stagger)]
+    exceptions = list(pairs_of("exceptions", recipe.exceptions, dimensions, stagger))
+    amended = list(tiles.values())
+    drawn = with_hexagonal_art(amended, stagger) if stagger else _with_plans(amended)
+    return replace(base, tiles=drawn, pairs=pairs, exceptions=exceptions)
 
 
 def _with_plans(tiles: Sequence[Declared]) -> list[Declared]:
@@ -81,31 +87,33 @@ def _with_plans(tiles: Sequence[Declared]) -> list[Declared]:
     return [replace(tile, art={0: plans[tile.name]}) if tile.name in plans else tile for tile in tiles]
 
 
-def _amended(tile: Declared, entry: TileEntry, art: Pixels | None, dimensions: int) -> Declared:
+def _amended(tile: Declared, entry: TileEntry, art: Pixels | None, tileset: TileSet) -> Declared:
     return replace(
         tile,
         weight=tile.weight if entry.weight is None else entry.weight,
         art=tile.art if art is None else {0: art},
-        sockets=_sockets(entry.sockets, dimensions) if entry.sockets else tile.sockets,
+        sockets=_sockets(entry.sockets, tileset) if entry.sockets else tile.sockets,
         shape=entry.shape or tile.shape,
-        orientations=_orientations(tile, entry),
+        orientations=_orientations(tile, entry, tileset.orientations),
     )
 
 
-def _orientations(tile: Declared, entry: TileEntry) -> tuple[Orientation, ...]:
+def _orientations(tile: Declared, entry: TileEntry, every: Sequence[Orientation]) -> tuple[Orientation, ...]:
     """Those that the source allows, unless the entry itself says `turn` or `mirror`."""
     ways = set(tile.orientations)
     if entry.turn and "turn" in entry.model_fields_set:
-        ways = {way.then(turn) for way in ways for turn in ORIENTATIONS if not turn.mirrored}
+        ways = {way.then(turn) for way in ways for turn in every if not turn.mirrored}
     if entry.mirror and "mirror" in entry.model_fields_set:
-        ways = {way.then(flip) for way in ways for flip in ORIENTATIONS if not flip.turns}
-    wanted = (way for way in ORIENTATIONS if (entry.turn or not way.turns) and (entry.mirror or not way.mirrored))
+        ways = {way.then(flip) for way in ways for flip in every if not flip.turns}
+    wanted = (way for way in every if (entry.turn or not way.turns) and (entry.mirror or not way.mirrored))
     return tuple(way for way in wanted if way in ways)
 
 
-def _sockets(given: Mapping[str, str], dimensions: int) -> tuple[Socket, ...]:
-    sides = side_names(dimensions)
+def _sockets(given: Mapping[str, str], tileset: TileSet) -> tuple[Socket, ...]:
+    sides, dimensions = tileset.sides, tileset.dimensions
     for side in given:
+        if (spaced := re.sub("[-_]", " ", side)) != side and stagger_of({spaced}):
+            raise BadInput(f'there is no side {side!r}. Write "{spaced}", in quotes.')
         if side not in sides:
             raise unknown("side", side, sides)
     if missing := [side for side in sides if side not in given]:
@@ -116,18 +124,18 @@ def _sockets(given: Mapping[str, str], dimensions: int) -> tuple[Socket, ...]:
         if not rows[0] or any(len(row) != len(rows[0]) for row in rows) or (dimensions == 2 and len(rows) > 1):
             raise BadInput(f"socket {given[side]!r} cannot be used. Give words; in 3D, / separates equally long rows.")
         words = np.array(rows if dimensions == 3 else rows[0])
-        sockets.append(np.expand_dims(words, dimensions - 1 - direction // 2))
+        sockets.append(words if tileset.stagger else np.expand_dims(words, dimensions - 1 - direction // 2))
     return tuple(sockets)
 
 
-def pairs_of(key: str, tables: Sequence[Neighbors], dimensions: int) -> Iterator[Pair]:
-    sides = side_names(dimensions)
+def pairs_of(key: str, tables: Sequence[Neighbors], dimensions: int, stagger: Stagger | None = None) -> Iterator[Pair]:
+    sides = stagger.side_names if stagger else side_names(dimensions)
     axes = list(zip(sides[::2], sides[1::2], strict=True))
     for number, table in enumerate(tables, 1):
-        given = [side for side in Neighbors.model_fields if side in table.model_fields_set]
+        given = table.by_side()
         axis = next((axis for axis, ends in enumerate(axes) if set(ends) == set(given)), None)
         if axis is None:
             wanted = listing([" and ".join(ends) for ends in axes], last="or")
-            raise BadInput(f"{key}.{number}: it has the sides {listing(given) or 'none'}. Give {wanted}.")
-        for first, second in itertools.product(*(getattr(table, side) for side in axes[axis])):
+            raise BadInput(f"{key}.{number}: it has the sides {listing(list(given)) or 'none'}. Give {wanted}.")
+        for first, second in itertools.product(*(given[side] for side in axes[axis])):
             yield Pair(first, second, axis, not isinstance(table, Switch) or table.touch)

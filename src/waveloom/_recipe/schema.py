@@ -105,6 +105,15 @@ class Neighbors(Table):
     bottom: Names = ()
     back: Names = ()
     front: Names = ()
+    top_left: Names = Field((), alias="top left")
+    top_right: Names = Field((), alias="top right")
+    bottom_left: Names = Field((), alias="bottom left")
+    bottom_right: Names = Field((), alias="bottom right")
+
+    def by_side(self) -> dict[str, Names]:
+        """The sides that were given."""
+        given = self.model_fields_set & Neighbors.model_fields.keys()
+        return self.model_dump(include=given, by_alias=True)
 
 
 class Switch(Neighbors):

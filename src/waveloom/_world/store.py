@@ -7,25 +7,26 @@ import shutil
 import uuid
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import numpy as np
-from pydantic import BaseModel, Field, PositiveInt
+from pydantic import BaseModel, Field, PositiveInt, model_validator
 
 from .._errors import BadInput, extra, within
-from .._grid import Box, Stagger
+from .._grid import Box, Stagger, has_turned_hexagons
 from .._model.tiles import Pixels, TileGrid
 from .._validation import validated
 
 SUFFIX = ".zarr"
 VERSION = 1
+HEXAGON_VERSION = 2  # only for turned hexagons, whose orientations a reader of version 1 would take for quarter turns
 _UNMADE = 65535
 _ART = "art.npy"
 
 
 class SavedTile(BaseModel, defer_build=True):
     name: str
-    orientation: int = Field(ge=0, le=7)
+    orientation: int = Field(ge=0, le=11)
     tags: list[str]
     has_art: bool
 
@@ -43,6 +44,15 @@ class Label(BaseModel, defer_build=True):
     tiles: list[SavedTile]
     stagger: Stagger | None
 
+    @model_validator(mode="after")
+    def _has_the_version_of_its_orientations(self) -> Self:
+        orientations = [tile.orientation for tile in self.tiles]
+        if has_turned_hexagons(self.stagger, orientations):
+            self.version = HEXAGON_VERSION
+        elif max(orientations, default=0) > 7:
+            raise BadInput("a square tile has an orientation above 7, so it is damaged. Make it again.")
+        return self
+
 
 class Store:
     def __init__(self, path: Path, mode: Literal["r", "r+"] = "r") -> None:
@@ -59,8 +69,9 @@ class Store:
             attributes = dict(self._array.attrs)
             if attributes.get("format") != "waveloom-world":
                 raise BadInput("it is a Zarr array, but not a world store. Check the path.")
-            if isinstance(version := attributes.get("version"), int) and version > VERSION:
-                raise BadInput(f"it has format version {version}, and this release reads {VERSION}. Upgrade Waveloom.")
+            newest = HEXAGON_VERSION if attributes.get("stagger") else VERSION
+            if isinstance(version := attributes.get("version"), int) and version > newest:
+                raise BadInput(f"it has format version {version}, and this release reads {newest}. Upgrade Waveloom.")
             self.label = validated(Label, attributes)
             self.box = Box.of_region(self.label.region)
             if self.box.shape != self._array.shape:

@@ -13,6 +13,7 @@ from ..documents import Json
 from ..files import admitted, checked
 from ..format import warn
 from .cells import Gids
+from .hexagons import hexagonal_atlas
 from .layout import FLAG_SHIFT, Layout, Nest
 from .schema import Described, Header, Look
 from .sheets import Sheet
@@ -58,8 +59,12 @@ def write(tilemap: TileMap, path: Path) -> dict[Path, bytes]:
 
 
 def _with_atlas(tilemap: TileMap, sidecars: Sidecars) -> tuple[Layout, list[Json], Gids]:
-    atlas = {"firstgid": 1} | sidecars.atlas(tilemap.tiles, tilemap.scale)
-    header = Header.model_construct(tilewidth=atlas["tilewidth"], tileheight=atlas["tileheight"])
+    if tilemap.stagger and tilemap.stagger.hexagonal:
+        header, atlas = hexagonal_atlas(tilemap, tilemap.stagger, sidecars)
+    else:
+        atlas = sidecars.atlas(tilemap.tiles, tilemap.scale)
+        header = Header.model_construct(tilewidth=atlas["tilewidth"], tileheight=atlas["tileheight"])
+    atlas = {"firstgid": 1} | atlas
     gids = [0 if tile is BLANK else number for number, tile in enumerate(tilemap.tiles, 1)]
     return Layout(sidecars.path, header, [(Look(name="Tiles"),)], []), [atlas], np.array([gids], np.uint32)
 
