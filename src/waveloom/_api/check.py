@@ -42,13 +42,13 @@ def _violations(model: Model, map: File) -> list[Violation]:
     if not isinstance(map, str | os.PathLike | np.ndarray):
         raise BadInput(f"a {type(map).__name__} cannot be checked. Give a path or a NumPy array, such as Result.grid.")
     source = map if isinstance(map, np.ndarray) else Path(map)
-    grid, _, stagger = read_map(source, rules.tiles, recipe.scale, reading_of(recipe))
+    grid, _, read = read_map(source, rules.tiles, recipe.scale, reading_of(recipe))
     with within(source if isinstance(source, Path) else "the array"):
         if grid.ndim != rules.dimensions:
             raise BadInput(f"the map is {grid.ndim}D, but the model is {rules.dimensions}D. Check it as .json.")
         if min(sites_of(recipe, grid.shape[::-1], None).windows(rules.n).shape) < 1:
             raise BadInput(f"the map is too small for a window {rules.n} wide. Use a smaller -n.")
-    stagger = rules.stagger._replace(odd=stagger.odd) if rules.stagger and stagger else rules.stagger
+    stagger = rules.stagger._replace(odd=read.stagger.odd) if rules.stagger and read and read.stagger else rules.stagger
     board = board_of(recipe, rules, sites_of(recipe, grid.shape[::-1], stagger), drawing)
     zoning = None
     if recipe.zones and recipe.seed is None:

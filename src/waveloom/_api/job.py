@@ -11,7 +11,8 @@ from .._formats.image import grey_levels, png
 from .._grid import Grid, Position
 from .._model.limits import MAX_PIXELS
 from .._model.rules import Rules
-from .._recipe.drawing import board_of, read_drawing, sites_of
+from .._model.tiles import TileGrid, TileMap
+from .._recipe.drawing import board_of, original_of, read_drawing, sites_of
 from .._recipe.schema import Settings
 from .._render.picture import blend, draw, mark, picture_size
 from .._render.stamps import stamps
@@ -54,7 +55,7 @@ class Job:
         self.recipe, rules = model._recipe, model._rules
         self.seed = drawn_seed() if self.recipe.seed is None else self.recipe.seed
         rules, self.drawing = read_drawing(self.recipe, rules)
-        size = self.recipe.size or (usual_size(model) if self.drawing is None else self.drawing.shape[::-1])
+        size = self.recipe.size or (usual_size(model) if self.drawing is None else self.drawing.grid.shape[::-1])
         sites = sites_of(self.recipe, size, rules.stagger)
         check_size(rules, sites)
         board = board_of(self.recipe, rules, sites, self.drawing)
@@ -71,6 +72,11 @@ class Job:
 
     def search(self) -> Search:
         return Search(self.problem, strategy_of(self.recipe), self.seed, self.recipe.timeout)
+
+    def tilemap(self, grid: TileGrid) -> TileMap:
+        rules, canvas = self.problem.rules, self.problem.canvas
+        original = original_of(self.recipe, self.drawing, canvas, grid) if self.drawing and canvas else None
+        return TileMap(rules.tiles, grid, self.seed, self.recipe.scale, rules.stagger, original)
 
     def frames(self, decisions: int, scale: int) -> list[Image.Image]:
         """Replays the search. All frames together stay within the limit for one picture."""

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from .._errors import BadInput
-from .._model.tiles import TileGrid, TileMap
+from .._model.tiles import TileGrid
 from .._recipe.options import Options
 from .._solve.explain import explain
 from .._solve.search import Search, Status
@@ -77,9 +77,7 @@ class Run:
         grid = search.tiles()
         for violation in search.problem.violations(grid):
             raise AssertionError(f"Waveloom made a wrong map, which is a fault in Waveloom: {violation}")
-        rules = search.problem.rules
-        tilemap = TileMap(rules.tiles, grid, self.seed, self._job.recipe.scale, rules.stagger)
-        return Result(tilemap, search.seconds, self._job, search.report.decisions)
+        return Result(self._job.tilemap(grid), search.seconds, self._job, search.report.decisions)
 
     def _advance(self, decisions: int, progress: Callable[[float], object] | None = None) -> None:
         """If what `auto` chose gives no map, the defaults get a turn. If they fail too, the first failure stands."""

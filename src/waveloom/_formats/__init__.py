@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._errors import BadInput, listing, within
-from .._grid import Stagger
 from .._model.limits import MAX_MAP_CELLS
 from .._model.names import composed
 from .._model.solids import channels
@@ -120,8 +119,8 @@ def read_added_levels(path: Path, reading: Reading) -> dict[str, Sample]:
 
 def read_map(
     source: Path | NDArray[Any], tiles: Sequence[Tile], scale: int, reading: Reading = _WHOLE
-) -> tuple[TileGrid, tuple[Tile, ...], Stagger | None]:
-    """A map as indices into known tiles and then into others, those others, and its stagger if the file has one.
+) -> tuple[TileGrid, tuple[Tile, ...], Sample | None]:
+    """A map as indices into known tiles and then into others, those others, and the map as it was read.
 
     An array of integers is indices already. Those that mean no tile become -1.
     """
@@ -148,4 +147,4 @@ def read_map(
     numbers = {composed(name): number for number, name in enumerate(names)}
     others = tuple(tile for tile in found if composed(str(tile)) not in numbers)
     numbers |= {composed(str(tile)): number for number, tile in enumerate(others, len(tiles))}
-    return np.array([numbers[composed(str(tile))] for tile in found], np.int32)[grid], others, sample.stagger
+    return np.array([numbers[composed(str(tile))] for tile in found], np.int32)[grid], others, sample

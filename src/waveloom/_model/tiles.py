@@ -47,6 +47,7 @@ class Sample:
     origin: str = "the array"
     stagger: Stagger | None = None
     turned: Callable[[Tile, Orientation], Tile] | None = None  # if its tiles turn when it does
+    source: object = None  # what its format needs to keep all that is not tiles, such as objects, in a new map
 
 
 def number_tiles(
@@ -71,6 +72,14 @@ def number_tiles(
     return tuple(numbers), grids
 
 
+class Original(NamedTuple):
+    """The drawn map that a finished one was made from."""
+
+    source: object  # as in `Sample`
+    offset: tuple[int, ...]  # x and y of its corner in the finished map
+    changed: NDArray[np.bool_]  # like the finished grid: the sites that were filled, rerolled, repaired or masked
+
+
 class TileMap(NamedTuple):
     """A finished map, as a format needs it."""
 
@@ -79,3 +88,4 @@ class TileMap(NamedTuple):
     seed: int
     scale: int = 1  # of pictures
     stagger: Stagger | None = None
+    original: Original | None = None

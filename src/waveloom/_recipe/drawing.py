@@ -4,7 +4,7 @@ import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +16,7 @@ from .._formats.image import greys
 from .._grid import Grid, Stagger
 from .._model.names import composed
 from .._model.rules import Rules
-from .._model.tiles import BLANK, Tile, TileGrid
+from .._model.tiles import BLANK, Original, Tile, TileGrid
 from .modelling import reading_of
 from .schema import Recipe
 
@@ -24,8 +24,13 @@ _HOLES = ("?", "#00000000", "")  # unless the model has a tile of that name
 _BLANKS = (" ", "#00000000", "")
 
 
-def read_drawing(recipe: Recipe, rules: Rules) -> tuple[Rules, TileGrid | None]:
-    """The drawn map with its holes FREE, and the rules with any tiles that only it or the mask has."""
+class Drawing(NamedTuple):
+    grid: TileGrid  # with its holes FREE
+    source: object  # as in `Sample`
+
+
+def read_drawing(recipe: Recipe, rules: Rules) -> tuple[Rules, Drawing | None]:
+    """The drawn map, and the rules with any tiles that only it or the mask has."""
     if recipe.mask is not None and not any(tile.name in _BLANKS for tile in rules.tiles):
         rules = replace(rules, tiles=(*rules.tiles, BLANK))
     if recipe.drawn is None:
@@ -33,7 +38,8 @@ def read_drawing(recipe: Recipe, rules: Rules) -> tuple[Rules, TileGrid | None]:
             if getattr(recipe, key):
                 raise BadInput(f"{key} works on a map of your own. Give one with --drawn.")
         return rules, None
-    grid, others, _ = read_map(recipe.drawn, rules.tiles, 1, reading_of(recipe))
+    grid, others, read = read_map(recipe.drawn, rules.tiles, 1, reading_of(recipe))
+    source = read.source if read else None
     with within(recipe.drawn if isinstance(recipe.drawn, Path) else "drawn"):
         if grid.ndim != rules.dimensions:
             raise BadInput(f"it is {grid.ndim}D, but the model is {rules.dimensions}D. Give it as .json.")
@@ -47,12 +53,12 @@ def read_drawing(recipe: Recipe, rules: Rules) -> tuple[Rules, TileGrid | None]:
     numbers = np.where(holes, FREE, np.arange(len(tiles)))
     kept = [number for number in range(len(rules.tiles), len(tiles)) if not holes[number]]
     if recipe.repair:  # which replaces the tiles that the model lacks
-        return rules, np.append(numbers, FREE).astype(np.int32)[grid]
+        return rules, Drawing(np.append(numbers, FREE).astype(np.int32)[grid], source)
     if strangers := [repr(str(tiles[number])) for number in kept if tiles[number].name not in _BLANKS]:
         logging.getLogger("waveloom").warning("The model lacks %s, so anything may touch it.", listing(strangers))
     numbers[kept] = len(rules.tiles) + np.arange(len(kept))
     rules = replace(rules, tiles=(*rules.tiles, *(tiles[number] for number in kept))) if kept else rules
-    return rules, np.append(numbers, FREE).astype(np.int32)[grid]
+    return rules, Drawing(np.append(numbers, FREE).astype(np.int32)[grid], source)
 
 
 def _beyond(array: NDArray[Any], grid: TileGrid) -> int:
@@ -82,15 +88,14 @@ def sites_of(recipe: Recipe, size: tuple[int, ...], stagger: Stagger | None) -> 
     return replace(sites, wraps=(False, *sites.wraps[1:])) if recipe.side_view else sites
 
 
-def board_of(recipe: Recipe, rules: Rules, sites: Grid, drawing: TileGrid | None) -> Board:
+def board_of(recipe: Recipe, rules: Rules, sites: Grid, drawing: Drawing | None) -> Board:
     if drawing is None and recipe.mask is None:
         return Board(rules, sites)
     kept, guide = np.full(sites.shape, FREE, np.int32), None
     if drawing is not None:
-        spare = [length - drawn for length, drawn in zip(sites.shape, drawing.shape, strict=True)][::-1]
-        offset = recipe.offset or tuple(max(0, cells // 2) for cells in spare)
+        box = _offset(recipe, sites.shape, drawing) + drawing.grid.shape[::-1]
         with within("drawn"):
-            kept[sites.box(offset + drawing.shape[::-1])] = drawing.ravel()
+            kept[sites.box(box)] = drawing.grid.ravel()
     if recipe.reroll:
         with within("reroll"):
             kept[sites.box(recipe.reroll)] = FREE
@@ -101,3 +106,13 @@ def board_of(recipe: Recipe, rules: Rules, sites: Grid, drawing: TileGrid | None
     if not inside.all():
         kept[~inside] = next(number for number, tile in enumerate(rules.tiles) if tile.name in _BLANKS)
     return Board(rules, sites, Canvas(kept, inside, guide))
+
+
+def _offset(recipe: Recipe, shape: tuple[int, ...], drawing: Drawing) -> tuple[int, ...]:
+    spare = [length - drawn for length, drawn in zip(shape, drawing.grid.shape, strict=True)][::-1]
+    return recipe.offset or tuple(max(0, cells // 2) for cells in spare)
+
+
+def original_of(recipe: Recipe, drawing: Drawing, canvas: Canvas, finished: TileGrid) -> Original:
+    drawn = canvas.kept if canvas.guide is None else canvas.guide
+    return Original(drawing.source, _offset(recipe, finished.shape, drawing), (drawn != finished) | ~canvas.inside)
