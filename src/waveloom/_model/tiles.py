@@ -28,6 +28,7 @@ class Tile:
     """RGBA pixels, indexed [y, x] and already turned."""
     _sockets: tuple[frozenset[str], ...] = field(default=(), compare=False, repr=False)  # the words on each side
     _source: object = field(default=None, compare=False, repr=False)  # what its format needs to write it back
+    _pieces: frozenset[str] = field(default=frozenset(), compare=False, repr=False)  # the names on its layers
 
     def __str__(self) -> str:
         return f"{self.name} {self.orientation}" if self.orientation else self.name

@@ -1,4 +1,4 @@
-"""The words for a model's tiles: names, names with an orientation, and tags."""
+"""The words for a model's tiles: names, names with an orientation, tags, and the pieces of stacks."""
 
 from collections.abc import Mapping, Sequence
 
@@ -14,6 +14,16 @@ def _in_full(tile: Tile) -> str:
     return f"{tile.name} {tile.orientation}"
 
 
+def by_piece(tiles: Sequence[Tile]) -> dict[str, list[int]]:
+    """The tiles that hold each piece on any layer. A piece may be a tile's whole name too, but not after a star."""
+    holders: dict[str, list[int]] = {}
+    for number, tile in enumerate(tiles):
+        for piece in map(composed, tile._pieces):
+            for word in piece, f"*{piece}":
+                holders.setdefault(word, []).append(number)
+    return holders
+
+
 class Vocabulary:
     def __init__(self, tiles: Sequence[Tile], aliases: Mapping[Tile, Tile]) -> None:
         named: dict[str, list[int]] = {}
@@ -25,7 +35,7 @@ class Vocabulary:
                 tagged.setdefault(composed(tag), []).append(number)
         for alias, tile in aliases.items():
             named.setdefault(composed(_in_full(alias)), named[composed(_in_full(tile))])
-        self._tiles, self._numbers = tiles, tagged | named  # a tile's own name comes before a tag
+        self._tiles, self._numbers = tiles, by_piece(tiles) | tagged | named  # the later meanings win
 
     def tiles(self, names: Sequence[str]) -> NDArray[np.bool_]:
         """Which tiles the names mean, with one more entry, always false, for -1 to index."""

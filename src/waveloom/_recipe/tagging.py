@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from .._errors import BadInput, listing, unknown, within
 from .._model.tiles import Tile
+from .._model.vocabulary import by_piece
 from .schema import Learning, TagRule
 
 
@@ -15,15 +16,16 @@ def tagged(tiles: Sequence[Tile], recipe: Learning) -> tuple[Tile, ...]:
         for tag in (*tile.tags, *(recipe.tiles[tile.name].tags if tile.name in recipe.tiles else ())):
             members.setdefault(tag, set()).add(tile.name)
     done = set[str]()
+    pieces = {word: {tiles[number].name for number in numbers} for word, numbers in by_piece(tiles).items()}
 
     def named(words: Sequence[str], waiting: tuple[str, ...]) -> set[str]:
         found = set[str]()
         for word in words:
             if word not in names and word in recipe.tags and word not in done:
                 resolve(word, waiting)
-            if word not in names and word not in members:
+            if word not in names and word not in members and word not in pieces:
                 raise unknown("tile or tag", word, [*(tile.name for tile in tiles), *members, *recipe.tags])
-            found |= {word} if word in names else members[word]
+            found |= {word} if word in names else members[word] if word in members else pieces[word]
         return found
 
     def resolve(tag: str, waiting: tuple[str, ...]) -> None:

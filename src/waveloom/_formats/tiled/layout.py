@@ -1,7 +1,7 @@
 """What a map is made of, apart from its cells."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -47,6 +47,14 @@ class Layout:
     header: Header
     layers: Sequence[Nest]
     sheets: Sequence[Sheet]
+    others: Sequence[tuple[int, Nest]] = ()  # object and image layers, each with the number of tile layers below it
+
+    @property
+    def all_layers(self) -> list[tuple[Nest, int | None]]:
+        """Bottom first. A tile layer comes with its depth in a stack."""
+        entries: list[tuple[float, Nest, int | None]] = [(below - 0.5, nest, None) for below, nest in self.others]
+        entries += [(depth, nest, depth) for depth, nest in enumerate(self.layers)]
+        return [(nest, depth) for _, nest, depth in sorted(entries, key=lambda entry: entry[0])]
 
     @property
     def hexagonal(self) -> bool:
@@ -61,4 +69,20 @@ def merged(layouts: Sequence[Layout]) -> Layout:
             message = "%s: its layers are not named as in %s, so they are matched by their order."
             warn(message, layout.file, first.file)
         layers += layout.layers[len(layers) :]
-    return Layout(first.file, first.header, layers, [sheet for layout in layouts for sheet in layout.sheets])
+    sheets = [sheet for layout in layouts for sheet in layout.sheets]
+    return with_others(Layout(first.file, first.header, layers, sheets), layouts)
+
+
+def with_others(layout: Layout, donors: Sequence[Layout]) -> Layout:
+    """With the donors' object and image layers. These and their groups are matched by name, and the first wins."""
+    groups = {path_of(nest[:end]): nest[end - 1] for nest in layout.layers for end in range(1, len(nest))}
+    others: dict[tuple[str, ...], tuple[int, Nest]] = {}
+    for donor in donors:
+        for below, nest in donor.others:
+            around = [groups.setdefault(path_of(nest[:end]), nest[end - 1]) for end in range(1, len(nest))]
+            others.setdefault(path_of(nest), (below, (*around, nest[-1])))
+    return replace(layout, others=list(others.values()))
+
+
+def path_of(nest: Nest) -> tuple[str, ...]:
+    return tuple(look.key for look in nest)

@@ -1,5 +1,6 @@
 """Maps drawn as Tiled draws them, down to how Qt rounds."""
 
+import functools
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -13,12 +14,16 @@ from ..._grid import Stagger
 from ..._model.limits import MAX_PIXELS
 from ..._model.tiles import Pixels, TileMap
 from ..._render.picture import drawable
-from .layout import H, Layout, Nest, Piece, Pieces, V
-from .schema import Header
+from .geometry import Lattice, Point, rotated
+from .layout import H, Layout, Nest, Piece, Pieces, V, path_of
+from .objects import MapObject, alignment, size_of
+from .placing import Placed
+from .schema import Header, Layer
 
 _Wide = NDArray[np.int64]
 _Places = NDArray[np.int64]
 _MOST_SPRITE_PIXELS = 4096 * 4096  # each takes some 100 bytes while it is blended
+_CACHED_SPRITES = 64
 _WIDEN = 257  # from 8 bits to 16
 
 
@@ -30,21 +35,29 @@ class _Sprite(NamedTuple):
     solid: NDArray[np.bool_] | bool | None  # where it is opaque, unless some of it is translucent
 
 
-def paint(tilemap: TileMap, layout: Layout, stacks: Sequence[Pieces]) -> Image.Image:
+def paint(tilemap: TileMap, layout: Layout, stacks: Sequence[Pieces], objects: Sequence[Placed]) -> Image.Image:
     xs, ys, (width, height) = _places(layout.header, tilemap.grid.shape, tilemap.stagger)
-    offsets = np.array([(0, 0), *map(_offset, layout.layers)])
+    offsets = np.array([(0, 0), *(_offset(nest) for nest, _ in layout.all_layers if not _is_image(nest))])
     left, top = np.ceil(-offsets.min(axis=0)).astype(int).tolist()
     right, bottom = np.ceil(offsets.max(axis=0)).astype(int).tolist()
     size = drawable(left + width + right, top + height + bottom, tilemap.scale)
     canvas = np.zeros((top + height + bottom, left + width + right, 4), np.uint8)
     order = _drawing_order(layout.header, tilemap.grid.shape, xs, ys)
     cells = np.column_stack([tilemap.grid.ravel(), xs + left, ys + top])[order].tolist()
-    for depth, nest in enumerate(layout.layers):
-        if all(look.visible for look in nest):
+    lattice = Lattice(layout.header, tilemap.stagger)
+    for nest, depth in layout.all_layers:
+        if not all(look.visible for look in nest):
+            continue
+        dx, dy = (math.floor(part + 0.5) for part in _offset(nest))
+        if depth is None:
+            sprite_of = functools.lru_cache(_CACHED_SPRITES)(_object_sprite)
+            for one, point in _tile_objects(objects, nest, lattice, len(tilemap.grid)):
+                x, y = (math.floor(part + 0.5) for part in point)
+                _blit(canvas, sprite_of(one), left + x + dx, top + y + dy)
+        else:
             pieces = [stack[depth] if depth < len(stack) else None for stack in stacks]
             sprites = {piece: _sprite(piece, layout, nest) for piece in set(pieces) if piece}
             by_tile = [sprites[piece] if piece else None for piece in pieces]
-            dx, dy = (math.floor(part + 0.5) for part in _offset(nest))
             for tile, x, y in cells:
                 if sprite := by_tile[tile]:
                     _blit(canvas, sprite, x + dx, y + dy)
@@ -69,6 +82,35 @@ def art_of(pieces: Pieces, layout: Layout) -> Pixels:
     for sprite in sprites:
         _blit(canvas, sprite._replace(x=0, y=-len(sprite.pixels)), 0, height)
     return canvas
+
+
+def _is_image(nest: Nest) -> bool:
+    return isinstance(nest[-1], Layer) and nest[-1].type == "imagelayer"
+
+
+def _tile_objects(objects: Sequence[Placed], nest: Nest, lattice: Lattice, rows: int) -> list[tuple[MapObject, Point]]:
+    """Those that a layer shows, in the order of drawing, with their places on the screen."""
+    layer, path = nest[-1], path_of(nest)
+    shown = [one for one in objects if one.source.piece and one.source.whole.visible]
+    if isinstance(layer, Layer) and layer.draworder == "topdown":
+        shown.sort(key=lambda one: one.y)
+    return [(one.source, lattice.on_screen((one.x, one.y), rows)) for one in shown if path_of(one.source.nest) == path]
+
+
+def _object_sprite(one: MapObject) -> _Sprite:
+    piece, whole = one.piece, one.whole
+    assert piece
+    art, shift = piece.sheet.art(piece.number), piece.sheet.saved.tileoffset
+    (across, down), (width, height) = alignment(piece, one.layout.header.orientation), size_of(whole, piece)
+    x, y = (shift.x / art.shape[1] - across) * width, (shift.y / art.shape[0] - down) * height
+    picture = Image.fromarray(piece.way.of_array(art, y_axis=0))
+    picture = picture.resize(_checked(max(1, round(width)), max(1, round(height))), Image.Resampling.NEAREST)
+    if whole.rotation:
+        _checked(*[math.ceil(math.hypot(*picture.size))] * 2)
+        picture = picture.rotate(-whole.rotation, Image.Resampling.NEAREST, expand=True)
+        x, y = rotated((x + width / 2, y + height / 2), whole.rotation)
+        x, y = x - picture.width / 2, y - picture.height / 2
+    return _shaded(np.asarray(picture), x, y + picture.height, one.nest, whole.opacity)
 
 
 def _drawing_order(header: Header, shape: tuple[int, ...], xs: _Places, ys: _Places) -> _Places:
@@ -129,12 +171,17 @@ def _sprite(piece: Piece, layout: Layout, nest: Nest) -> _Sprite:
         x, y = x - (art.shape[1] - width) / 2, y + (art.shape[0] - height) / 2
     else:
         art = piece.way.of_array(art, y_axis=0)
+    return _shaded(art, x, y, nest)
+
+
+def _shaded(art: Pixels, x: float, y: float, nest: Nest, own_opacity: float = 1) -> _Sprite:
+    """With its layer's tint and opacity, and its bottom left corner at x and y."""
     _checked(art.shape[1], art.shape[0])
     pixels = _premultiplied(art.astype(np.int64), 8)
     for tint in (look.tintcolor.lstrip("#").rjust(8, "f") for look in nest if look.tintcolor):
         alpha, *colour = bytes.fromhex(tint)
         pixels = _times(_times(pixels, np.array([*colour, 255]), 8), alpha, 8)
-    opacity = 255 * int(256 * math.prod(look.opacity for look in nest)) >> 8
+    opacity = 255 * int(256 * own_opacity * math.prod(look.opacity for look in nest)) >> 8
     opaque, clear = (pixels[..., 3:] == 255) & (opacity == 255), pixels[..., 3:] == 0
     solid = True if opaque.all() else opaque if (opaque | clear).all() else None
     return _Sprite(pixels.astype(np.uint8), opacity, math.floor(x + 0.5), math.floor(y + 0.5) - len(art), solid)

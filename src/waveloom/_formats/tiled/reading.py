@@ -2,14 +2,15 @@
 
 import bisect
 import functools
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..._errors import BadInput, listing, unknown, within
-from ..._grid import Stagger
+from ..._grid import Orientation, Stagger
 from ..._model.limits import MAX_DOCUMENT_BYTES
 from ..._model.tiles import Sample, Tile
 from ..._model.tileset import TileSet
@@ -18,11 +19,15 @@ from ..documents import Json
 from ..format import Reading, warn
 from ..image import Pictures
 from .cells import Gids, read_cells
+from .furnishing import furnishings_of
+from .geometry import Site
 from .layout import FLAG_SHIFT, HEX, Layout, Piece, Pieces
+from .objects import Furnishings, Group, MapObject, labels_of
+from .placing import is_within
 from .project import Project
 from .schema import Layer, MapFile
 from .sheets import Sheet, beside
-from .stacks import tile_of, turned_pieces
+from .stacks import groups_of, tile_of, turned_pieces
 from .syntax import AGAIN, load
 from .terrain import tileset_of
 
@@ -48,12 +53,15 @@ def read_document(node: Json, path: Path, reading: Reading) -> Sample | TileSet:
 
 def _sample(node: Json, path: Path, reading: Reading) -> Sample:
     saved = validated(MapFile, node)
-    nests = _chosen(list(_nests(saved.layers)), reading.layers, path)
+    every = list(_nests(saved.layers))
+    nests, learnt = _chosen(every, reading)
+    others = _of_type(every, "objectgroup", "imagelayer") if reading.is_map else learnt
+    if not reading.is_map and not reading.layers:
+        _warn_of_the_rest(every, reading, path)
     cells, corner = read_cells(saved, [nest[-1] for nest in nests], reading.most_cells)
-    for nest in nests:  # The layout lives as long as the model does.
-        nest[-1].data, nest[-1].chunks = "", []
     sheets = _sheets(saved, node, path)
-    layout, firsts = Layout(path.absolute(), saved, nests, list(sheets.values())), list(sheets)
+    layout = Layout(path.absolute(), saved, nests, list(sheets.values()), _with_depths(others, nests, every))
+    firsts = list(sheets)
 
     def piece(gid: int) -> Piece | None:
         flags, number = divmod(gid, 1 << FLAG_SHIFT)
@@ -64,41 +72,75 @@ def _sample(node: Json, path: Path, reading: Reading) -> Sample:
         first = firsts[after - 1]
         return Piece(sheets[first], number - first, flags if layout.hexagonal else flags & ~HEX)
 
+    furnishings = furnishings_of(saved, layout, others, piece, corner, cells.shape[1:], reading.objects)
+    labels = _first_alike(cells)
+    groups = _relabel(labels, _objects_by_site(furnishings, learnt, warns=not reading.is_map))
+    for nest in every:  # The layout lives as long as the model does.
+        nest[-1].data, nest[-1].chunks, nest[-1].objects = "", [], []
+
     @functools.cache
-    def tile(pieces: Pieces) -> Tile:
-        return tile_of(pieces, layout)
+    def tile(pieces: Pieces, objects: tuple[Group, ...]) -> Tile:
+        return tile_of(pieces, layout, objects)
+
+    @functools.cache
+    def turned_objects(objects: tuple[Group, ...], way: Orientation) -> tuple[Group, ...]:
+        return tuple(tuple(one.turned(way) for one in group) for group in objects)
 
     def tile_at(cell: int) -> Tile:
-        y, x = divmod(int(cell), cells.shape[2])
+        y, x = divmod(int(cell) % labels.size, cells.shape[2])
         with within(path), within(f"cell ({x + corner[0]}, {y + corner[1]})"):
-            return tile(tuple(map(piece, cells[:, y, x].tolist())))
+            return tile(tuple(map(piece, cells[:, y, x].tolist())), tuple(groups.get(int(cell), ())))
 
     return Sample(
-        _first_alike(cells),
+        labels,
         tile_at,
         is_scene=True,
         stagger=_stagger(saved, corner),
-        turned=lambda drawn, way: tile(turned_pieces(drawn, way)),
+        turned=lambda drawn, way: tile(turned_pieces(drawn, way), turned_objects(groups_of(drawn), way)),
+        source=furnishings,
     )
 
 
 def _nests(layers: Sequence[Layer], groups: _Nest = ()) -> Iterator[_Nest]:
+    seen = Counter[str]()
     for layer in layers:
+        layer._namesakes = seen[layer.name]
+        seen[layer.name] += 1
         yield from _nests(layer.layers, (*groups, layer)) if layer.type == "group" else [(*groups, layer)]
 
 
-def _chosen(nests: list[_Nest], wanted: Sequence[str], path: Path) -> list[_Nest]:
-    tiled = [nest for nest in nests if nest[-1].type == "tilelayer"]
+def _of_type(nests: Sequence[_Nest], *types: str) -> list[_Nest]:
+    return [nest for nest in nests if nest[-1].type in types]
+
+
+def _chosen(nests: Sequence[_Nest], reading: Reading) -> tuple[list[_Nest], list[_Nest]]:
+    """The tile layers and the object layers to learn. If none of a kind is named, that is all of the kind."""
+    tiled, furnished = _of_type(nests, "tilelayer"), _of_type(nests, "objectgroup") if reading.objects else []
     if not tiled:
-        raise BadInput("it has no tile layer, and objects and images cannot be learnt. Paint a tile layer in Tiled.")
-    known = [name for nest in tiled for name in _names(nest)]
-    for name in wanted:
+        raise BadInput("it has no tile layer, so there are no cells to learn. Paint a tile layer in Tiled.")
+    known = [name for nest in (*tiled, *furnished) for name in _names(nest)]
+    for name in reading.layers:
         if name not in known:
-            raise unknown("tile layer", name, known)
-    if not wanted and (others := [repr(nest[-1].name) for nest in nests if nest[-1].type != "tilelayer"]):
-        message = "%s: object and image layers are not carried over: %s."
-        warn(message, path, listing(others))
-    return [nest for nest in tiled if not wanted or set(wanted) & set(_names(nest))]
+            raise unknown("layer" if reading.objects else "tile layer", name, known)
+
+    def named(kind: list[_Nest]) -> list[_Nest]:
+        return [nest for nest in kind if set(reading.layers) & set(_names(nest))] or kind
+
+    return named(tiled), named(furnished)
+
+
+def _warn_of_the_rest(nests: Sequence[_Nest], reading: Reading, path: Path) -> None:
+    if not reading.objects and (names := [repr(nest[-1].name) for nest in _of_type(nests, "objectgroup")]):
+        warn("%s: object layers are learnt only with --objects: %s.", path, listing(names))
+    if names := [repr(nest[-1].name) for nest in _of_type(nests, "imagelayer")]:
+        warn("%s: image layers are not learnt: %s.", path, listing(names))
+
+
+def _with_depths(others: Sequence[_Nest], tiled: Sequence[_Nest], every: Sequence[_Nest]) -> list[tuple[int, _Nest]]:
+    """Each of the others, with how many of those tile layers lie below it."""
+    places = {id(nest): place for place, nest in enumerate(every)}
+    tiled_places = [places[id(nest)] for nest in tiled]
+    return [(bisect.bisect(tiled_places, places[id(nest)]), nest) for nest in others]
 
 
 def _names(nest: _Nest) -> list[str]:
@@ -133,6 +175,29 @@ def _first_alike(cells: Gids) -> NDArray[np.int64]:
         _, firsts, which = np.unique(labels << 32 | layer.ravel(), return_index=True, return_inverse=True)
         labels = firsts[which]
     return labels.reshape(cells.shape[1:])
+
+
+def _objects_by_site(furnishings: Furnishings, nests: Sequence[_Nest], warns: bool) -> dict[Site, list[MapObject]]:
+    """Of those in these layers."""
+    layers, by_site, outside = {id(nest[-1]) for nest in nests}, dict[Site, list[MapObject]](), []
+    for one in furnishings.objects:
+        if not is_within(one.site, furnishings.shape):
+            outside.append(one.title)
+        elif id(one.nest[-1]) in layers:
+            by_site.setdefault(one.site, []).append(one)
+    if outside and warns:
+        warn("%s: objects outside the map are not learnt: %s.", furnishings.layout.file.name, listing(outside))
+    return by_site
+
+
+def _relabel(labels: NDArray[np.int64], by_site: Mapping[Site, Sequence[MapObject]]) -> dict[int, list[Group]]:
+    """Gives cells with objects labels of their own, which name the same cell modulo the area, and lists by those."""
+    numbers, groups = dict[tuple[int, str], int](), dict[int, list[Group]]()
+    for (x, y), objects in by_site.items():
+        group, label = tuple(objects), int(labels[y, x])
+        labels[y, x] = number = numbers.setdefault((label, labels_of(group)), label + labels.size * (len(numbers) + 1))
+        groups.setdefault(number, []).append(group)
+    return groups
 
 
 def _stagger(saved: MapFile, corner: tuple[int, int]) -> Stagger | None:

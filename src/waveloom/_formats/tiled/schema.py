@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, BeforeValidator, Field, NonNegativeInt, model_validator
 
 from ..._validation import Weight
-from ..documents import Many
+from ..documents import Json, Many
 
 _Side = Annotated[int, Field(gt=0, le=1 << 15)]
 _Gap = Annotated[int, Field(ge=0, le=1 << 15)]
@@ -15,7 +15,12 @@ _Place = Annotated[int, Field(gt=-(1 << 31), lt=1 << 31)]
 _Offset = Annotated[float, Field(ge=-(1 << 20), le=1 << 20)]
 _Colour = Annotated[str, Field(pattern="^#?([0-9a-fA-F]{2}){3,4}$")]
 _File = Annotated[str, Field(pattern=r"^[^\x00]*$")]
+_Pixel = Annotated[float, Field(gt=-(1 << 40), lt=1 << 40)]
+_Id = Annotated[int, Field(ge=0, lt=1 << 32)]
 _FEW = Field(max_length=4096)
+_TYPE_NAMES = {bool: "bool", int: "int", float: "float", dict: "class", list: "list"}
+
+PLAIN_TYPES = ("string", "int", "float", "bool", "color", "file")
 
 
 def _corners(given: Any) -> Any:
@@ -37,10 +42,18 @@ class Property(_Part):
     type: str = "string"
     propertytype: str = ""  # the name of an enum or a class in the project
     value: Any = ""
+    properties: Many["Property"] = []  # the members of a class
 
     @model_validator(mode="after")
     def _typed(self) -> Self:
-        """XML gives every value as text."""
+        """XML gives every value as text, and JSON gives a class's members without their types."""
+        if self.type == "object":
+            self.value = int(str(self.value or 0))
+        if self.type == "class" and isinstance(self.value, dict):
+            self.properties = [
+                Property(name=name, type=_TYPE_NAMES.get(type(value), "string"), value=value)
+                for name, value in self.value.items()
+            ]
         if isinstance(self.value, str) and self.type in ("bool", "int", "float"):
             self.value = (
                 self.value == "true" if self.type == "bool" else (int if self.type == "int" else float)(self.value)
@@ -58,6 +71,56 @@ class Described(_Part):
     properties: Annotated[Many[Property], BeforeValidator(_properties)] = []
 
 
+class Vertex(_Part):
+    x: _Pixel
+    y: _Pixel
+
+
+class _Text(_Part):
+    text: str = ""
+    fontfamily: str = "sans-serif"
+    pixelsize: int = 16
+    wrap: bool = False
+    color: _Colour = "#000000"
+    bold: bool = False
+    italic: bool = False
+    underline: bool = False
+    strikeout: bool = False
+    kerning: bool = True
+    halign: str = "left"
+    valign: str = "top"
+
+
+class ObjectEntry(Described):
+    id: _Id = 0
+    name: str = ""
+    type: str = ""
+    template: _File = ""
+    gid: _Id = 0
+    x: _Pixel = 0
+    y: _Pixel = 0
+    width: _Pixel = 0
+    height: _Pixel = 0
+    rotation: _Pixel = 0
+    visible: bool = True
+    opacity: Annotated[float, Field(ge=0, le=1)] = 1
+    point: bool = False
+    ellipse: bool = False
+    capsule: bool = False
+    polygon: Many[Vertex] = []
+    polyline: Many[Vertex] = []
+    text: _Text | None = None
+
+    @property
+    def shape(self) -> str:
+        shapes = "point", "ellipse", "capsule", "polygon", "polyline", "text"
+        return "tile" if self.gid else next((shape for shape in shapes if getattr(self, shape)), "rectangle")
+
+
+class _Shapes(_Part):
+    objects: Many[ObjectEntry] = []
+
+
 class _Frame(_Part):
     tileid: _Count
 
@@ -73,6 +136,7 @@ class TileEntry(Described, Pictured):
     id: _Count
     animation: Many[_Frame] = []
     type: str = ""
+    objectgroup: _Shapes | None = None  # for collision
     probability: Weight = 1
     terrain: Annotated[Many[_Place], Field(min_length=4, max_length=4), BeforeValidator(_corners)] | None = None
     x: _Gap = 0
@@ -132,6 +196,7 @@ class TileSetFile(Pictured):
     tilecount: int = 0
     tilerendersize: Literal["tile", "grid"] = "tile"
     fillmode: Literal["stretch", "preserve-aspect-fit"] = "stretch"
+    objectalignment: str = "unspecified"
     tileoffset: _Shift = Field(default_factory=_Shift)
     grid: _Grid = Field(default_factory=_Grid)
     transformations: _Transformations = Field(default_factory=_Transformations)
@@ -143,6 +208,11 @@ class TileSetFile(Pictured):
 class TileSetUse(_Part):
     firstgid: Annotated[int, Field(gt=0, lt=1 << 28)]
     source: _File | None = None
+
+
+class Template(_Part):
+    object: ObjectEntry
+    tileset: TileSetUse | None = None
 
 
 class Chunk(_Part):
@@ -165,10 +235,21 @@ class Look(Described):
     parallaxx: float = 1
     parallaxy: float = 1
     mode: str = "normal"
+    _namesakes: int = 0  # below it, in its group
+
+    @property
+    def key(self) -> str:
+        """Tells it from the others in its group."""
+        return f"{self._namesakes}:{self.name}"
 
 
-class Layer(Look, Chunk):
+class Layer(Look, Chunk, Pictured):
     type: str
+    objects: Many[Json] = []  # Each is an ObjectEntry, but is looked at only if objects are wanted.
+    draworder: str = "topdown"
+    color: _Colour | None = None
+    repeatx: bool = False
+    repeaty: bool = False
     encoding: Literal["csv", "base64"] | None = None
     compression: Literal["", "zlib", "gzip", "zstd"] | None = None
     chunks: Many[Chunk] = []
@@ -196,6 +277,7 @@ class MapFile(Header):
     width: NonNegativeInt
     height: NonNegativeInt
     infinite: bool = False
+    nextobjectid: int = 1
     tilesets: Annotated[Many[TileSetUse], _FEW] = []
     layers: Annotated[Many[Layer], _FEW] = []
 

@@ -110,5 +110,7 @@ class Sheet:
     def tags(self, number: int) -> set[str]:
         entry = self.entry(number)
         values = self._project.defaults(entry.type or entry.class_) | {one.name: one.value for one in entry.properties}
+        if entry.objectgroup and entry.objectgroup.objects:
+            values.setdefault("collides", True)
         flags = {name for name, value in values.items() if value is True or value == "true"}
         return {entry.type, entry.class_, *flags} - {""}

@@ -4,6 +4,7 @@ import itertools
 import json
 import re
 from pathlib import Path
+from typing import Any
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
@@ -17,6 +18,7 @@ _LAYER_TYPES = {"layer": "tilelayer", "group": "group", "objectgroup": "objectgr
 _LISTS = {
     "tilesets": "tileset",
     "tiles": "tile",
+    "objects": "object",
     "animation": "animation/frame",
     "properties": "properties/property",
     "terrains": "terraintypes/terrain",
@@ -24,11 +26,15 @@ _LISTS = {
     "colors": "wangcolor",
     "wangtiles": "wangtile",
 }
+_TAGS = {kind: tag for tag, kind in _LAYER_TYPES.items()}
+_OF_IMAGE = {"imagewidth": "width", "imageheight": "height", "transparentcolor": "trans"}
+_MARKS = ("point", "ellipse", "capsule")  # shapes that are an empty element
+_LINES = ("polygon", "polyline")
 _NOT_IN_XML = re.compile("[\0-\b\v\f\x0e-\x1f\ufffe\uffff]")
 
 
 def is_xml(path: Path) -> bool:
-    return path.suffix.lower() not in (".tmj", ".tsj", ".json")
+    return path.suffix.lower() not in (".tmj", ".tsj", ".tj", ".json")
 
 
 def load(path: Path, most_bytes: int, most_cells: int = MAX_SAMPLE_CELLS) -> Json:
@@ -52,6 +58,15 @@ def _node(element: Element) -> Json:
     for child in element:
         if child.tag in ("tileoffset", "grid", "transformations"):
             node[child.tag] = child.attrib
+        elif element.tag == "template" or (element.tag, child.tag) == ("tile", "objectgroup"):
+            node[child.tag] = _node(child)
+        elif child.tag in _MARKS:
+            node[child.tag] = True
+        elif child.tag in _LINES:
+            points = child.get("points", "").split()
+            node[child.tag] = [dict(zip("xy", point.split(","), strict=False)) for point in points]
+        elif child.tag == "text":
+            node["text"] = child.attrib | {"text": child.text or ""}
         elif child.tag == "image":
             node |= {"image": child.get("source", ""), "transparentcolor": child.get("trans")}
             node |= {"imagewidth": child.get("width", 0), "imageheight": child.get("height", 0)}
@@ -85,7 +100,7 @@ def _element(tag: str, node: Json) -> Element:
     element: Element = node["element"] if "element" in node else Element(tag)
     for key, value in node.items():
         if key == "layers":
-            element.extend([_element("group" if "layers" in layer else "layer", layer) for layer in value])
+            element.extend([_element(_TAGS[layer["type"]], layer) for layer in value])
         elif key == "properties":
             ElementTree.SubElement(element, key).extend([_element("property", one) for one in value])
         elif key in _LISTS:
@@ -95,10 +110,23 @@ def _element(tag: str, node: Json) -> Element:
             text = ",\n".join(",".join(map(str, row)) for row in rows)
             ElementTree.SubElement(element, key, encoding="csv").text = f"\n{text}\n"
         elif key == "image":
-            size = {"width": str(node["imagewidth"]), "height": str(node["imageheight"])}
-            ElementTree.SubElement(element, key, size, source=value)
+            given = {name: str(node[part]).lstrip("#") for part, name in _OF_IMAGE.items() if part in node}
+            ElementTree.SubElement(element, key, given, source=value)
+        elif key in (*_MARKS, *_LINES, "text"):
+            if value:
+                element.append(_shape(key, value))
         elif isinstance(value, bool):
             element.set(key, str(value).lower() if tag == "property" else str(int(value)))
-        elif key not in ("element", "imagewidth", "imageheight") and (key != "type" or tag == "property"):
+        elif key not in ("element", *_OF_IMAGE) and (key != "type" or tag in ("property", "object")):
             element.set(key, str(value))
+    return element
+
+
+def _shape(tag: str, value: Any) -> Element:
+    if tag in _MARKS:
+        return Element(tag)
+    if tag in _LINES:
+        return Element(tag, points=" ".join(f"{vertex['x']:.15g},{vertex['y']:.15g}" for vertex in value))
+    element = _element(tag, {key: part for key, part in value.items() if key != "text"})
+    element.text = value.get("text")
     return element

@@ -1,0 +1,73 @@
+"""Reading a map's objects, with their templates."""
+
+import functools
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from ..._errors import BadInput, within
+from ..._grid import Stagger
+from ..._model.limits import MAX_DOCUMENT_BYTES
+from ..._validation import validated
+from ..format import warn
+from .geometry import Lattice, Site
+from .layout import FLAG_SHIFT, Layout, Piece
+from .objects import Furnishings, MapObject, anchor
+from .schema import Layer, MapFile, ObjectEntry, Template
+from .sheets import beside
+from .syntax import load
+
+_MOST_OBJECTS = 100_000
+
+
+def furnishings_of(
+    saved: MapFile,
+    layout: Layout,
+    nests: Sequence[tuple[Layer, ...]],
+    piece: Callable[[int], Piece | None],
+    corner: Site,
+    shape: tuple[int, ...],
+    learnt: bool,
+) -> Furnishings:
+    """`corner` is the first cell that was read, and `piece` gives the meaning of a tile's number."""
+    if (count := sum(len(nest[-1].objects) for nest in nests)) > _MOST_OBJECTS:
+        raise BadInput(f"it has {count:,} objects, and the limit is {_MOST_OBJECTS:,}. Remove some in Tiled.")
+    stagger = Stagger(saved.staggeraxis == "x", saved.staggerindex == "odd", layout.hexagonal)
+    lattice = Lattice(saved, stagger if saved.orientation in ("staggered", "hexagonal") else None)
+    template = functools.cache(lambda source: _template(beside(layout.file, source), layout))
+    objects, by_id = list[MapObject](), dict[int, MapObject]()
+    for nest in nests:
+        for node in nest[-1].objects:
+            with within(f"layer {nest[-1].name!r}, object {node.get('id', '')}".strip()):
+                own = validated(ObjectEntry, node)
+                base, base_piece = template(own.template) if own.template else (None, None)
+                whole, tile = _over(own, base) if base else own, piece(own.gid) or base_piece
+                dx, dy = anchor(whole, tile, lattice)
+            x, y = lattice.site_at((own.x + dx, own.y + dy))
+            left, top = lattice.corner(x, y)
+            site, offset = (x - corner[0], y - corner[1]), (own.x - left, own.y - top)
+            objects.append(MapObject(own, whole, tile, nest, layout, site, offset, by_id))
+            by_id.setdefault(own.id, objects[-1])
+    origin = lattice.on_screen(lattice.corner(*corner), saved.height)
+    return Furnishings(layout, objects, learnt, shape, origin, max(saved.nextobjectid, max(by_id, default=0) + 1))
+
+
+def _template(file: Path, layout: Layout) -> tuple[ObjectEntry | None, Piece | None]:
+    """Tiled too opens a map whose template is missing. It lists a template's tile set among the map's."""
+    try:
+        template = validated(Template, load(file, MAX_DOCUMENT_BYTES))
+    except BadInput as error:
+        warn("%s: objects made from this template lack its name, class and shape, because %s", file, error)
+        return None, None
+    flags, number = divmod(template.object.gid, 1 << FLAG_SHIFT)
+    use = template.tileset
+    if use and use.source and number >= use.firstgid:
+        for sheet in layout.sheets:
+            if sheet.file == beside(file, use.source):
+                return template.object, Piece(sheet, number - use.firstgid, flags)
+    return template.object, None
+
+
+def _over(own: ObjectEntry, base: ObjectEntry) -> ObjectEntry:
+    properties = {one.name: one for one in (*base.properties, *own.properties)}
+    overrides = {key: getattr(own, key) for key in own.model_fields_set}
+    return base.model_copy(update=overrides | {"properties": list(properties.values())})
