@@ -26,7 +26,6 @@ def furnishings_of(
     piece: Callable[[int], Piece | None],
     corner: Site,
     shape: tuple[int, ...],
-    learnt: bool,
 ) -> Furnishings:
     """`corner` is the first cell that was read, and `piece` gives the meaning of a tile's number."""
     if (count := sum(len(nest[-1].objects) for nest in nests)) > _MOST_OBJECTS:
@@ -48,7 +47,7 @@ def furnishings_of(
             objects.append(MapObject(own, whole, tile, nest, layout, site, offset, by_id))
             by_id.setdefault(own.id, objects[-1])
     origin = lattice.on_screen(lattice.corner(*corner), saved.height)
-    return Furnishings(layout, objects, learnt, shape, origin, max(saved.nextobjectid, max(by_id, default=0) + 1))
+    return Furnishings(layout, objects, shape, origin, max(saved.nextobjectid, max(by_id, default=0) + 1))
 
 
 def _template(file: Path, layout: Layout) -> tuple[ObjectEntry | None, Piece | None]:

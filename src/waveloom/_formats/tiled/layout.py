@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..._grid import Orientation
 from ..flips import flip_flags
 from ..format import warn
-from .schema import Header, Look
+from .schema import Header, Layer, Look
 from .sheets import Sheet
 
 # The top four bits of a cell's number. On hexagons the last two turn it by 60 and 120 degrees.
@@ -70,19 +70,23 @@ def merged(layouts: Sequence[Layout]) -> Layout:
             warn(message, layout.file, first.file)
         layers += layout.layers[len(layers) :]
     sheets = [sheet for layout in layouts for sheet in layout.sheets]
-    return with_others(Layout(first.file, first.header, layers, sheets), layouts)
+    others = [(below, nest) for layout in layouts for below, nest in layout.others if not is_image(nest)]
+    return with_others(Layout(first.file, first.header, layers, sheets), others)
 
 
-def with_others(layout: Layout, donors: Sequence[Layout]) -> Layout:
-    """With the donors' object and image layers. These and their groups are matched by name, and the first wins."""
+def with_others(layout: Layout, given: Sequence[tuple[int, Nest]]) -> Layout:
+    """With those object and image layers. They and their groups are matched by name, and the first wins."""
     groups = {path_of(nest[:end]): nest[end - 1] for nest in layout.layers for end in range(1, len(nest))}
     others: dict[tuple[str, ...], tuple[int, Nest]] = {}
-    for donor in donors:
-        for below, nest in donor.others:
-            around = [groups.setdefault(path_of(nest[:end]), nest[end - 1]) for end in range(1, len(nest))]
-            others.setdefault(path_of(nest), (below, (*around, nest[-1])))
+    for below, nest in given:
+        around = [groups.setdefault(path_of(nest[:end]), nest[end - 1]) for end in range(1, len(nest))]
+        others.setdefault(path_of(nest), (below, (*around, nest[-1])))
     return replace(layout, others=list(others.values()))
 
 
+def is_image(nest: Nest) -> bool:
+    return isinstance(nest[-1], Layer) and nest[-1].type == "imagelayer"
+
+
 def path_of(nest: Nest) -> tuple[str, ...]:
-    return tuple(look.key for look in nest)
+    return tuple(look._key for look in nest)

@@ -33,8 +33,8 @@ class ObjectLayers:
         if self._references.dropped:
             message = "These properties refer to objects that the map lacks, so they are unset: %s."
             warn(message, listing(list(self._references.dropped)))
-        if self._drawn and not self._drawn.learnt:
-            kept = {one.source for one in placed}
+        if self._drawn:
+            kept = {one.source for one in placed if one.kept}
             if lost := [one.title for one in self._drawn.objects if one not in kept]:
                 warn("The objects in cells that changed are left out: %s.", listing(lost))
 

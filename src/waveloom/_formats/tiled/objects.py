@@ -87,7 +87,6 @@ class Furnishings:
 
     layout: Layout
     objects: Sequence[MapObject]
-    learnt: bool  # whether the objects are part of its tiles
     shape: tuple[int, ...]
     origin: Point  # of its first cell, on the screen
     next_id: int

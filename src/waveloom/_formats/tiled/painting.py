@@ -15,7 +15,7 @@ from ..._model.limits import MAX_PIXELS
 from ..._model.tiles import Pixels, TileMap
 from ..._render.picture import drawable
 from .geometry import Lattice, Point, rotated
-from .layout import H, Layout, Nest, Piece, Pieces, V, path_of
+from .layout import H, Layout, Nest, Piece, Pieces, V, is_image, path_of
 from .objects import MapObject, alignment, size_of
 from .placing import Placed
 from .schema import Header, Layer
@@ -37,7 +37,7 @@ class _Sprite(NamedTuple):
 
 def paint(tilemap: TileMap, layout: Layout, stacks: Sequence[Pieces], objects: Sequence[Placed]) -> Image.Image:
     xs, ys, (width, height) = _places(layout.header, tilemap.grid.shape, tilemap.stagger)
-    offsets = np.array([(0, 0), *(_offset(nest) for nest, _ in layout.all_layers if not _is_image(nest))])
+    offsets = np.array([(0, 0), *(_offset(nest) for nest, _ in layout.all_layers if not is_image(nest))])
     left, top = np.ceil(-offsets.min(axis=0)).astype(int).tolist()
     right, bottom = np.ceil(offsets.max(axis=0)).astype(int).tolist()
     size = drawable(left + width + right, top + height + bottom, tilemap.scale)
@@ -82,10 +82,6 @@ def art_of(pieces: Pieces, layout: Layout) -> Pixels:
     for sprite in sprites:
         _blit(canvas, sprite._replace(x=0, y=-len(sprite.pixels)), 0, height)
     return canvas
-
-
-def _is_image(nest: Nest) -> bool:
-    return isinstance(nest[-1], Layer) and nest[-1].type == "imagelayer"
 
 
 def _tile_objects(objects: Sequence[Placed], nest: Nest, lattice: Lattice, rows: int) -> list[tuple[MapObject, Point]]:

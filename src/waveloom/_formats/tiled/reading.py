@@ -72,7 +72,7 @@ def _sample(node: Json, path: Path, reading: Reading) -> Sample:
         first = firsts[after - 1]
         return Piece(sheets[first], number - first, flags if layout.hexagonal else flags & ~HEX)
 
-    furnishings = furnishings_of(saved, layout, others, piece, corner, cells.shape[1:], reading.objects)
+    furnishings = furnishings_of(saved, layout, others, piece, corner, cells.shape[1:])
     labels = _first_alike(cells)
     groups = _relabel(labels, _objects_by_site(furnishings, learnt, warns=not reading.is_map))
     for nest in every:  # The layout lives as long as the model does.
@@ -102,10 +102,10 @@ def _sample(node: Json, path: Path, reading: Reading) -> Sample:
 
 
 def _nests(layers: Sequence[Layer], groups: _Nest = ()) -> Iterator[_Nest]:
-    seen = Counter[str]()
+    seen = Counter[tuple[str, str]]()
     for layer in layers:
-        layer._namesakes = seen[layer.name]
-        seen[layer.name] += 1
+        layer._key = f"{layer.type} {layer.name} {seen[layer.type, layer.name]}"
+        seen[layer.type, layer.name] += 1
         yield from _nests(layer.layers, (*groups, layer)) if layer.type == "group" else [(*groups, layer)]
 
 

@@ -235,12 +235,7 @@ class Look(Described):
     parallaxx: float = 1
     parallaxy: float = 1
     mode: str = "normal"
-    _namesakes: int = 0  # below it, in its group
-
-    @property
-    def key(self) -> str:
-        """Tells it from the others in its group."""
-        return f"{self._namesakes}:{self.name}"
+    _key: str = ""  # its type, its name and how many below it in its group have both
 
 
 class Layer(Look, Chunk, Pictured):

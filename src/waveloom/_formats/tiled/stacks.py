@@ -109,7 +109,7 @@ def with_drawn_layers(layout: Layout, tilemap: TileMap) -> Layout:
     if not (drawn := drawn_furnishings(tilemap)):
         return layout
     sheets = dict.fromkeys([*layout.sheets, *(one.piece.sheet for one in drawn.objects if one.piece)])
-    return with_others(replace(layout, sheets=list(sheets)), [drawn.layout, layout])
+    return with_others(replace(layout, sheets=list(sheets)), [*drawn.layout.others, *layout.others])
 
 
 def objects_of(tilemap: TileMap, layout: Layout) -> list[Placed]:
