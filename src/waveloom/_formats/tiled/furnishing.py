@@ -1,17 +1,21 @@
-"""Reading a map's objects, with their templates."""
+"""Reading a map's objects, with their templates, and making them part of its tiles."""
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from ..._errors import BadInput, within
+import numpy as np
+from numpy.typing import NDArray
+
+from ..._errors import BadInput, listing, within
 from ..._grid import Stagger
 from ..._model.limits import MAX_DOCUMENT_BYTES
 from ..._validation import validated
 from ..format import warn
 from .geometry import Lattice, Site
-from .layout import FLAG_SHIFT, Layout, Piece
-from .objects import Furnishings, MapObject, anchor
+from .layout import FLAG_SHIFT, Layout, Nest, Piece
+from .objects import Furnishings, Group, MapObject, anchor, labels_of
+from .placing import is_within
 from .schema import Layer, MapFile, ObjectEntry, Template
 from .sheets import beside
 from .syntax import load
@@ -48,6 +52,29 @@ def furnishings_of(
             by_id.setdefault(own.id, objects[-1])
     origin = lattice.on_screen(lattice.corner(*corner), saved.height)
     return Furnishings(layout, objects, shape, origin, max(saved.nextobjectid, max(by_id, default=0) + 1))
+
+
+def objects_by_site(furnishings: Furnishings, nests: Sequence[Nest], warns: bool) -> dict[Site, list[MapObject]]:
+    """Of those in these layers."""
+    layers, by_site, outside = {id(nest[-1]) for nest in nests}, dict[Site, list[MapObject]](), []
+    for one in furnishings.objects:
+        if not is_within(one.site, furnishings.shape):
+            outside.append(one.title)
+        elif id(one.nest[-1]) in layers:
+            by_site.setdefault(one.site, []).append(one)
+    if outside and warns:
+        warn("%s: objects outside the map are not learnt: %s.", furnishings.layout.file.name, listing(outside))
+    return by_site
+
+
+def relabel(labels: NDArray[np.int64], by_site: Mapping[Site, Sequence[MapObject]]) -> dict[int, list[Group]]:
+    """Gives cells with objects labels of their own, which name the same cell modulo the area, and lists by those."""
+    numbers, groups = dict[tuple[int, str], int](), dict[int, list[Group]]()
+    for (x, y), objects in by_site.items():
+        group, label = tuple(objects), int(labels[y, x])
+        labels[y, x] = number = numbers.setdefault((label, labels_of(group)), label + labels.size * (len(numbers) + 1))
+        groups.setdefault(number, []).append(group)
+    return groups
 
 
 def _template(file: Path, layout: Layout) -> tuple[ObjectEntry | None, Piece | None]:

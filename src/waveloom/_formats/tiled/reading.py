@@ -3,7 +3,7 @@
 import bisect
 import functools
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -19,11 +19,9 @@ from ..documents import Json
 from ..format import Reading, warn
 from ..image import Pictures
 from .cells import Gids, read_cells
-from .furnishing import furnishings_of
-from .geometry import Site
+from .furnishing import furnishings_of, objects_by_site, relabel
 from .layout import FLAG_SHIFT, HEX, Layout, Piece, Pieces
-from .objects import Furnishings, Group, MapObject, labels_of
-from .placing import is_within
+from .objects import Group
 from .project import Project
 from .schema import Layer, MapFile
 from .sheets import Sheet, beside
@@ -74,7 +72,7 @@ def _sample(node: Json, path: Path, reading: Reading) -> Sample:
 
     furnishings = furnishings_of(saved, layout, others, piece, corner, cells.shape[1:])
     labels = _first_alike(cells)
-    groups = _relabel(labels, _objects_by_site(furnishings, learnt, warns=not reading.is_map))
+    groups = relabel(labels, objects_by_site(furnishings, learnt, warns=not reading.is_map))
     for nest in every:  # The layout lives as long as the model does.
         nest[-1].data, nest[-1].chunks, nest[-1].objects = "", [], []
 
@@ -175,29 +173,6 @@ def _first_alike(cells: Gids) -> NDArray[np.int64]:
         _, firsts, which = np.unique(labels << 32 | layer.ravel(), return_index=True, return_inverse=True)
         labels = firsts[which]
     return labels.reshape(cells.shape[1:])
-
-
-def _objects_by_site(furnishings: Furnishings, nests: Sequence[_Nest], warns: bool) -> dict[Site, list[MapObject]]:
-    """Of those in these layers."""
-    layers, by_site, outside = {id(nest[-1]) for nest in nests}, dict[Site, list[MapObject]](), []
-    for one in furnishings.objects:
-        if not is_within(one.site, furnishings.shape):
-            outside.append(one.title)
-        elif id(one.nest[-1]) in layers:
-            by_site.setdefault(one.site, []).append(one)
-    if outside and warns:
-        warn("%s: objects outside the map are not learnt: %s.", furnishings.layout.file.name, listing(outside))
-    return by_site
-
-
-def _relabel(labels: NDArray[np.int64], by_site: Mapping[Site, Sequence[MapObject]]) -> dict[int, list[Group]]:
-    """Gives cells with objects labels of their own, which name the same cell modulo the area, and lists by those."""
-    numbers, groups = dict[tuple[int, str], int](), dict[int, list[Group]]()
-    for (x, y), objects in by_site.items():
-        group, label = tuple(objects), int(labels[y, x])
-        labels[y, x] = number = numbers.setdefault((label, labels_of(group)), label + labels.size * (len(numbers) + 1))
-        groups.setdefault(number, []).append(group)
-    return groups
 
 
 def _stagger(saved: MapFile, corner: tuple[int, int]) -> Stagger | None:
