@@ -67,7 +67,7 @@ def test_a_stack_of_layers_is_one_tile(save, caplog):
     assert [tile.name for tile in tiles] == ["", f"Ground:{WALL}", "Ground:2+Decor:1+Decor:2x"]
     assert tiles[1].tags == {"Ground", WALL}
     assert np.array_equal(tiles[2].art, ATLAS[6:10, 4:0:-1])
-    assert "'Things'" in caplog.text
+    assert "Entities are not learnt" in caplog.text
     assert as_read(Path("game.ldtk"), layers=("Ground",)).tiles[2].name == "Ground:2"
 
 
@@ -273,7 +273,7 @@ def test_levels_are_chosen_once_each(save, caplog):
     erase(document["levels"][1], "Decor")
     path = save(document)
     assert origins(path, "all") == ["game.ldtk#Bare", "game.ldtk#Full"]
-    assert caplog.text.count("'Things'") == 1
+    assert caplog.text.count("Entities are not learnt") == 1
     assert origins(path, "Full", "all", "Full") == ["game.ldtk#Full", "game.ldtk#Bare"]
     assert origins(path, "Full", "Full") == origins(path, "all", layers=("Decor",)) == ["game.ldtk"]
     assert origins(save(with_levels("One", "all", "Two")), "all", "Two") == ["game.ldtk#all", "game.ldtk#Two"]

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ..._errors import BadInput, index_of, listing
-from ..format import warn
+from ..format import Reading, warn
 from .naming import is_added
 from .project import ProjectFile, check_levels
 from .schema import Level
@@ -93,6 +93,14 @@ def chosen_layers(opened: ProjectFile, levels: Sequence[Level], names: Sequence[
         raise BadInput(f"the layers have grids of {listing(sorted(sides))} pixels. Name layers of one grid size.")
     side = max(sides, key=lambda side: (sides[side], side))
     return {layer.name for layer in layers if layer.side == side}
+
+
+def apart_from_entities(opened: ProjectFile, reading: Reading) -> tuple[list[str], set[str]]:
+    """The other layers that are named, and the entity layers to learn: those that are named, or else all."""
+    if not reading.objects:
+        return list(reading.layers), set()
+    held = {layer.name for level in opened.levels for layer in level.layers if layer.kind == "Entities"}
+    return [name for name in reading.layers if name not in held], held.intersection(reading.layers) or held
 
 
 def with_their_twins(opened: ProjectFile, level: Level, names: Sequence[str]) -> list[str]:

@@ -16,8 +16,11 @@ from ..._render.picture import draw, drawable, picture_size
 from ..._render.stamps import stamps
 from ..image import Painter
 from .autolayer import Cells, Placed, Values, auto_tiles, in_display_order
+from .entities import Part
+from .placing import Cast, cast_of
 from .project import Project
 from .schema import Layer
+from .sprites import draw_entity
 
 MOST_PLACED = 1 << 21  # tiles in one level, at about 70 bytes of JSON each
 
@@ -33,6 +36,7 @@ class Stack(Painter):
     project: Project
     side: int  # of a cell, in pixels
     pieces: tuple[Piece, ...]  # bottom first
+    parts: tuple[Part, ...] = ()  # of entities
 
     def paint(self, tilemap: TileMap) -> Image.Image:
         """Without auto-layers the picture is made of the tiles' own art, so that `check` can read it."""
@@ -41,7 +45,11 @@ class Stack(Painter):
             return draw(tilemap.grid, art, tilemap.scale)
         size, (height, width) = picture_size(tilemap.grid.shape, art, tilemap.scale), tilemap.grid.shape
         picture = Image.new("RGBA", drawable(width * self.side, height * self.side), self.project.level.background)
+        placements = entities_in(tilemap, self).placements
         for content in contents(tilemap, self)[::-1]:
+            for one in placements:
+                if content.layer.visible and one.entity.layer.name == content.layer.name:
+                    draw_entity(picture, one.entity, one.px)
             if content.layer.visible and (content.placed or content.values.any()):
                 picture.alpha_composite(_drawn(self.project, content, picture.size))
         return picture.resize(size, Image.Resampling.NEAREST)
@@ -117,6 +125,11 @@ def contents(tilemap: TileMap, home: Stack) -> list[Content]:
         made = auto_tiles(project, layer, by_uid[uid].values, project.definitions[uid], free, tilemap.seed)
         placed += in_display_order(counted(made))
     return found
+
+
+def entities_in(tilemap: TileMap, home: Stack) -> Cast:
+    parts = [tile._source.parts if isinstance(tile._source, Stack) else () for tile in tilemap.tiles]
+    return cast_of(tilemap, parts, home.side)
 
 
 def _uncovered(shape: tuple[int, ...], cover: Content | None) -> Cells:

@@ -1,5 +1,7 @@
 """A project with all its levels, and the one that new levels are modelled on."""
 
+import contextlib
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -62,6 +64,21 @@ class ProjectFile:
     def next_uid(self) -> int:
         return max(self.root.next_uid, *(level.uid + 1 for level in self.levels))
 
+    @functools.cached_property
+    def addresses(self) -> dict[str, Json]:
+        """What a reference to each entity holds, by its iid."""
+        return {
+            iid: {"entityIid": iid, "layerIid": layer.iid, "levelIid": level.iid, "worldIid": self.iid_of(world)}
+            for world in self.worlds
+            for level in world.levels
+            for layer in level.layers
+            for entity in layer.entity_instances
+            if isinstance(entity, dict) and isinstance(iid := entity.get("iid"), str)
+        }
+
+    def iid_of(self, world: World) -> str:
+        return (self.root.dummy_world_iid or world.iid) if world is self.root else world.iid
+
 
 @dataclass(frozen=True, eq=False)
 class Project(ProjectFile):
@@ -73,6 +90,29 @@ class Project(ProjectFile):
     def layers(self) -> list[Layer]:
         """Top first."""
         return self.level.layers
+
+    @functools.cached_property
+    def world(self) -> World:
+        return next(world for world in self.worlds if any(level is self.level for level in world.levels))
+
+    @property
+    def world_iid(self) -> str:
+        return self.iid_of(self.world)
+
+    @functools.cached_property
+    def _entity_pictures(self) -> tuple[Pictures, dict[int, Image.Image | None]]:
+        return Pictures(), {uid: sheet.picture for uid, sheet in self.sheets.items() if uid is not None}
+
+    def entity_picture(self, uid: int) -> Image.Image | None:
+        """Of a tile set. None if it cannot be read: entities are saved correctly without it."""
+        pictures, loaded = self._entity_pictures
+        if uid not in loaded:
+            loaded[uid] = None
+            for tileset in self.root.defs.tilesets:
+                if tileset.uid == uid:
+                    with contextlib.suppress(BadInput):
+                        loaded[uid] = _sheet(tileset, self.path.parent, pictures).picture
+        return loaded[uid]
 
 
 def worlds_of(document: Json) -> list[Json]:

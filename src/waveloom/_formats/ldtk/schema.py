@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 from pydantic.alias_generators import to_camel
 
 from ..documents import Many
@@ -12,6 +12,9 @@ Count = Annotated[int, Field(ge=0, le=2**30)]
 Step = Annotated[int, Field(ge=1, le=2**30)]
 Side = Annotated[int, Field(ge=1, le=4096)]
 Share = Annotated[float, Field(ge=0, le=1)]
+Pivot = Annotated[float, Field(ge=-1000, le=1000)]  # a share of the size, which may lie outside the entity
+
+_HELD_AS = {"Point": "points", "EntityRef": "references"}
 
 
 class Part(BaseModel, alias_generator=to_camel, defer_build=True, allow_inf_nan=False):
@@ -113,7 +116,85 @@ class GridTile(Part):
     f: int = Field(ge=0, le=3)
 
 
+class FieldDef(Part):
+    uid: int
+    export_to_toc: bool = False
+
+
+class EntityDef(Part):
+    uid: int
+    identifier: str
+    tags: Many[str] = []
+    width: Count
+    height: Count
+    resizable_x: bool = False
+    resizable_y: bool = False
+    max_count: int = 0  # 0 is no limit
+    limit_scope: str = "PerLevel"
+    export_to_toc: bool = False
+    field_defs: Many[FieldDef] = []
+    render_mode: str = "Rectangle"
+    hollow: bool = False
+    tile_render_mode: str = "FitInside"
+    nine_slice_borders: Many[Count] = []  # top, right, bottom, left
+
+
+class Point(Part):
+    cx: Number
+    cy: Number
+
+
+class Reference(Part):
+    entity_iid: str
+
+
+class FieldInstance(Part):
+    def_uid: int
+    name: str = Field(alias="__identifier")
+    kind: str = Field(alias="__type")
+    value: Any = Field(None, alias="__value")
+    points: Many[Point | None] = []  # the value again, if it is of that kind
+    references: Many[Reference | None] = []
+
+    @model_validator(mode="before")
+    @classmethod
+    def _sort_values(cls, given: Any) -> Any:
+        if not isinstance(given, dict) or (value := given.get("__value")) is None:
+            return given
+        key = _HELD_AS.get(str(given.get("__type")).removeprefix("Array<").removesuffix(">"))
+        return given | {key: value if isinstance(value, list) else [value]} if key else given
+
+    @property
+    def is_array(self) -> bool:
+        return self.kind.startswith("Array<")
+
+
+class TileRect(Part):
+    tileset_uid: int
+    x: Count
+    y: Count
+    w: Step
+    h: Step
+
+
+class EntityInstance(Part):
+    iid: str
+    def_uid: int
+    px: tuple[Number, Number]
+    width: Step
+    height: Step
+    pivot: tuple[Pivot, Pivot] = Field(alias="__pivot")
+    colour: str = Field("#ffffff", alias="__smartColor", pattern="^#[0-9a-fA-F]{6}$")
+    tile: TileRect | None = Field(None, alias="__tile")
+    field_instances: Many[FieldInstance]
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.width, self.height
+
+
 class Layer(Part):
+    iid: str = ""
     name: str = Field(alias="__identifier")
     kind: Literal["IntGrid", "Entities", "Tiles", "AutoLayer"] = Field(alias="__type")
     width: Count = Field(alias="__cWid")
@@ -128,7 +209,7 @@ class Layer(Part):
     optional_rules: Many[int] = []
     int_grid_csv: Many[Count]
     grid_tiles: Many[GridTile]
-    entity_instances: list[Any]
+    entity_instances: list[Any]  # checked only where they are used
 
     @property
     def is_drawn(self) -> bool:
@@ -163,20 +244,34 @@ class Level(Part):
 
 
 class World(Part):
+    iid: str = ""
     world_layout: str | None = None
     world_grid_width: Count | None = None
     world_grid_height: Count | None = None
     levels: Many[Level]
 
+    @property
+    def is_linear(self) -> bool:
+        return self.world_layout not in ("Free", "GridVania")
+
+
+class TocEntry(Part):
+    identifier: str
+    instances: list[Any] = []
+    instances_data: list[Any] = []
+
 
 class Definitions(Part):
     layers: Many[LayerDef]
     tilesets: Many[Tileset]
+    entities: Many[EntityDef] = []
 
 
 class Root(World):
     next_uid: Count
     external_levels: bool
     identifier_style: str = "Capitalize"
+    dummy_world_iid: str = ""
+    toc: Many[TocEntry] | None = None
     defs: Definitions
     worlds: Many[World] = []

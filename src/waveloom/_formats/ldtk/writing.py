@@ -3,22 +3,22 @@
 import itertools
 import json
 import re
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 from ..._errors import BadInput
 from ..._model.limits import MAX_MAP_CELLS
 from ..._model.tiles import TileMap
 from ..documents import Json
-from ..files import relative
 from ..format import warn
-from .level import MOST_PLACED, Content, Stack, contents, obstacle
+from .entities import MOST_ENTITIES
+from .instances import add_entities
+from .level import MOST_PLACED, Content, Stack, contents, entities_in, obstacle
 from .naming import free_names, fresh_iid
+from .paths import mover, rebased
 from .project import Project, worlds_of
 from .schema import World
+from .toc import with_entities_listed
 
-_PATH_KEYS = ("relPath", "externalRelPath", "bgRelPath", "__tilesetRelPath")
 _GAP = 64  # pixels between levels
 _ROW = 5  # new levels side by side
 _MOST_LEVELS = 1000
@@ -37,7 +37,7 @@ class Copy:
     def __init__(self, path: Path, count: int) -> None:
         if count > _MOST_LEVELS:
             raise BadInput(f"at most {_MOST_LEVELS:,} levels can be added to one project. {_FEWER}")
-        self._path, self._count, self._placed = path, count, 0
+        self._path, self._count, self._placed, self._entities = path, count, 0, 0
         self._project: Project | None = None
         self._levels: list[Json] = []
         self._inputs: set[Path] = set()
@@ -53,16 +53,24 @@ class Copy:
             raise BadInput(f"the new levels' layers would have more than {MAX_MAP_CELLS:,} cells in all. {_FEWER}")
         if self._placed > MOST_PLACED:
             raise BadInput(f"the new levels would have more than {MOST_PLACED:,} tiles in all. {_FEWER}")
-        self._levels.append(_level(tilemap, stacks[0], layers, len(self._levels)))
-        return str(self._levels[-1]["identifier"])
+        cast = entities_in(tilemap, stacks[0])
+        self._entities += len(cast.placements)
+        if self._entities > MOST_ENTITIES:
+            raise BadInput(f"the new levels would have more than {MOST_ENTITIES:,} entities in all. {_FEWER}")
+        level = _level(tilemap, stacks[0], layers, len(self._levels))
+        add_entities(level, cast, self._project)
+        self._levels.append(level)
+        return str(level["identifier"])
 
     def files(self) -> dict[Path, bytes]:
         if not (project := self._project):
             return {}
-        path, move = self._path, _mover(project.path.parent, self._path.parent)
-        document = _rebased(project.document, move) | {"nextUid": self._levels[-1]["uid"] + 1}
-        for level in self._levels:
-            worlds_of(document)[_home_of(project)[0]]["levels"].append(_rebased(level, move))
+        path, move = self._path, mover(project.path.parent, self._path.parent)
+        document = rebased(project.document, move) | {"nextUid": self._levels[-1]["uid"] + 1}
+        levels = rebased(self._levels, move)
+        worlds_of(document)[_home_of(project)[0]]["levels"] += levels
+        if project.root.toc is not None:
+            document["toc"] = with_entities_listed(document["toc"], levels, project)
         files = _split(document, path) if project.root.external_levels else {}
         files[path] = document
         inputs = [source for source in self._inputs if source.exists()]
@@ -75,30 +83,6 @@ class Copy:
             file: json.dumps(content, ensure_ascii=False, separators=(",", ":")).encode() + b"\n"
             for file, content in files.items()
         }
-
-
-def _mover(old: Path, new: Path) -> Callable[[Any], Any]:
-    old, new = old.resolve(), new.resolve()
-
-    def move(path: Any) -> Any:
-        if isinstance(path, list):
-            return list(map(move, path))
-        if not isinstance(path, str) or not path or old == new or re.match(r"/|[A-Za-z]:", path):
-            return path
-        return relative(old / path, new)
-
-    return move
-
-
-def _rebased(node: Any, move: Callable[[Any], Any], in_path_field: bool = False) -> Any:
-    """A deep copy whose paths lead to the same files from another folder."""
-    if isinstance(node, list):
-        return [_rebased(item, move, in_path_field) for item in node]
-    if not isinstance(node, dict):
-        return node
-    in_path_field |= node.get("__type") in ("FilePath", "Array<FilePath>")
-    keys = (*_PATH_KEYS, "__value", "params") if in_path_field else _PATH_KEYS
-    return {key: move(value) if key in keys else _rebased(value, move, in_path_field) for key, value in node.items()}
 
 
 def _home_of(project: Project) -> tuple[int, int]:
@@ -135,7 +119,7 @@ def _level(tilemap: TileMap, home: Stack, layers: list[Content], earlier: int) -
 
 def _position(world: World, width: int, height: int, earlier: int) -> tuple[int, int]:
     """New levels go in rows, to the right of all the old ones. A linear world places its levels itself."""
-    if world.world_layout not in ("Free", "GridVania"):
+    if world.is_linear:
         return -1, -1
     across = down = 1
     if world.world_layout == "GridVania":
