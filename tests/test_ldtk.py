@@ -12,6 +12,7 @@ from waveloom import Run
 from waveloom._formats import WRITERS, read_sources
 from waveloom._formats.format import Reading
 from waveloom._model.tiles import TileMap, number_tiles
+from waveloom._model.vocabulary import Vocabulary
 
 WALLS = np.array([[int(c) for c in row] for row in ["000000", "011100", "012100", "011100", "000000"]])
 WALL = 'wall "<壁>'
@@ -69,6 +70,17 @@ def test_a_stack_of_layers_is_one_tile(save, caplog):
     assert np.array_equal(tiles[2].art, ATLAS[6:10, 4:0:-1])
     assert "Entities are not learnt" in caplog.text
     assert as_read(Path("game.ldtk"), layers=("Ground",)).tiles[2].name == "Ground:2"
+
+
+@pytest.mark.parametrize(
+    ("word", "meant"),
+    [("Decor:2", [1]), ("*Decor:2", [1, 2, 4]), ("Decor:2x", [4]), ("Decor:1", [4]), ("*Ground:2", [4])],
+)
+def test_a_piece_names_its_tiles_on_any_ground(save, word, meant):
+    document = project()
+    document["levels"][0]["layerInstances"][1]["gridTiles"] += [{"px": [4, y], "t": 2, "f": 0} for y in (0, 4)]
+    words = Vocabulary(as_read(save(document)).tiles, {})
+    assert np.flatnonzero(words.tiles([word])).tolist() == meant
 
 
 def test_the_copy_has_a_new_level_and_working_paths(save, cli):

@@ -77,10 +77,7 @@ def value(one, name):
 def test_an_entity_is_part_of_its_cells(save):
     tiles, grid, *_ = as_read(save(game()), objects=True)
     hero, door, below = (tiles[grid[y, x]] for x, y in [(2, 3), (5, 2), (5, 3)])
-    assert (hero.name, hero.tags - {"Ground", "Ground:2"} >= {"Things", "Hero", "actor"}) == (
-        "Ground:2+Things:Hero",
-        True,
-    )
+    assert (hero.name, hero.tags) == ("Ground:2+Things:Hero", {"Ground", "Things", "Hero", "actor", "Hero:area"})
     assert (door.name, below.name) == ("Ground:2+Things:Door(Brass 4x8)", "Ground:2+Things:Door(Brass 4x8)@0.1")
     assert {"Door", "key=Brass", "Door:area"} <= door.tags
     assert ("Door" in below.tags, "Door:area" in below.tags) == (False, True)

@@ -182,7 +182,9 @@ def _tile(stack: Stack) -> Tile:
         tags |= part.tags
         if part.entity.layer.visible:
             art.alpha_composite(part_art(part, stack.side))
-    return Tile("+".join(words), tags=frozenset(tags), art=np.array(art), _source=stack)
+    unflipped = (f"{piece.layer}:{piece.number}" for piece in stack.pieces if piece.flips)
+    pieces = frozenset([*words, *unflipped])
+    return Tile("+".join(words), tags=frozenset(tags), art=np.array(art), _source=stack, _pieces=pieces)
 
 
 def _turned(tile: Tile, way: Orientation) -> Tile:
