@@ -9,6 +9,8 @@ from ..._render.stamps import stamps
 from ..image import Cell
 from .scene import Layer, Part, Polygon, Scene, is_solid, outline
 
+_COLOUR_SIDE = 16  # One pixel cannot have the shape of a staggered cell.
+
 
 def is_empty(tile: Tile) -> bool:
     return tile is BLANK or (tile.name in ("", "#00000000") and (tile.art is None or not tile.art[..., 3].any()))
@@ -16,12 +18,15 @@ def is_empty(tile: Tile) -> bool:
 
 def scene_of(tilemap: TileMap) -> Scene:
     arts, stagger = stamps(tilemap.tiles), tilemap.stagger
+    hexagonal = stagger is not None and stagger.hexagonal
+    if stagger and arts.shape[1:3] == (1, 1):
+        arts = np.tile(arts, (1, _COLOUR_SIDE, _COLOUR_SIDE, 1))
     cell = _cell(arts.shape[2], arts.shape[1], stagger)
     whole = outline(cell, columns=stagger is not None and stagger.columns)
-    parts: list[Part | None] = []
+    outside, parts = ~_inside(whole, cell), list[Part | None]()
     for tile, art in zip(tilemap.tiles, arts, strict=True):
-        if tile.art is None:  # A plain colour must not cover its neighbours.
-            art[~_inside(whole, cell)] = 0
+        if hexagonal or tile.art is None:  # Its corners must not cover its neighbours.
+            art[outside] = 0
         parts.append(None if is_empty(tile) else Part(tile, art, shapes=[whole] if is_solid(tile) else []))
     return Scene(cell, [Layer("Tiles", tilemap.grid, parts)])
 
