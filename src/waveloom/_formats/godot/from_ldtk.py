@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import math
 from collections import defaultdict
 
 import numpy as np
@@ -9,16 +10,32 @@ from PIL import Image
 
 from ..._model.tiles import Tile, TileMap
 from ..._render.picture import check_atlas_size
+from ..documents import Json
 from ..image import Cell
-from ..ldtk.level import Content, Stack, contents, faded
-from .scene import Layer, Part, Scene, is_solid, outline
+from ..ldtk.entities import Entity
+from ..ldtk.instances import add_entities
+from ..ldtk.level import Content, Stack, contents, entities_in, faded, obstacle
+from ..ldtk.sprites import draw_entity
+from . import from_plain
+from .scene import Layer, Object, ObjectLayer, Part, Scene, Sprite, is_solid, outline
 
 _Cut = tuple[int, int, float, int, int]  # a tile, its flips and alpha, and its x and y from a cell's corner
+_LONGEST_SPRITE = 1024  # A longer entity marks a region.
 
 
 def scene_of(tilemap: TileMap, home: Stack) -> Scene:
-    drawn = [content for content in contents(tilemap, home)[::-1] if content.placed or content.values.any()]
-    return Scene(Cell(home.side, home.side), [_layer(content, home, tilemap.grid.shape) for content in drawn])
+    """Tiles that LDtk itself could not hold, such as those turned by a quarter, stay as one layer."""
+    entities = _entities(tilemap, home)
+    if obstacle(tilemap):
+        flat = from_plain.scene_of(tilemap)
+        return flat._replace(layers=[*flat.layers, *entities.values()])
+    layers = list[Layer | ObjectLayer]()
+    for content in contents(tilemap, home)[::-1]:
+        if content.layer.name in entities:
+            layers.append(entities[content.layer.name])
+        elif content.placed or content.values.any():
+            layers.append(_layer(content, home, tilemap.grid.shape))
+    return Scene(Cell(home.side, home.side), layers)
 
 
 def _layer(content: Content, home: Stack, shape: tuple[int, ...]) -> Layer:
@@ -46,7 +63,7 @@ def _layer(content: Content, home: Stack, shape: tuple[int, ...]) -> Layer:
         name = f"{layer.name}:{words[0] if words else value or stack[-1][0]}"
         tile = Tile(name, tags=frozenset([layer.name, *words]), art=np.array(faded(art, layer.opacity)))
         assert tile.art is not None
-        solid = is_solid(tile) and (value or layer.kind == "Tiles")  # Auto-layers also draw outside the walls.
+        solid = is_solid(tile.tags) and (value or layer.kind == "Tiles")  # Auto-layers also draw outside the walls.
         return Part(tile, tile.art, shapes=[outline(Cell(side, side))] if solid else [])
 
     parts = [None, *itertools.starmap(part, list(numbers)[1:])]
@@ -63,3 +80,52 @@ def _cuts(content: Content, home: Stack, shape: tuple[int, ...]) -> dict[tuple[i
         for y, x in itertools.product(rows, columns):
             cuts[y, x].append((one.tile, one.flips, one.alpha, one.x - x * side, one.y - y * side))
     return cuts
+
+
+def _entities(tilemap: TileMap, home: Stack) -> dict[str, ObjectLayer]:
+    """By name, bottom first. They are added to a bare level, which mends their points and references."""
+    project, cast, (height, width) = home.project, entities_in(tilemap, home), tilemap.grid.shape
+    layers = [layer for layer in project.layers[::-1] if layer.kind == "Entities"]
+    filled: list[Json] = [
+        {
+            "__identifier": layer.name,
+            "__gridSize": layer.side,
+            "__cWid": -(-width * home.side // layer.side),
+            "__cHei": -(-height * home.side // layer.side),
+            "iid": layer.iid,
+            "entityInstances": [],
+        }
+        for layer in layers
+    ]
+    level = {"identifier": "The scene", "iid": str(tilemap.seed), "worldX": 0, "worldY": 0, "layerInstances": filled}
+    add_entities(level, cast, project)
+    examples = {_look(one.entity.raw): one.entity for one in cast.placements}
+    sprites = {look: _sprite(entity) for look, entity in examples.items()}
+    found = {}
+    for layer, node in zip(layers, filled, strict=True):
+        definition = project.definitions[layer.layer_def_uid]
+        if objects := [_object(raw, examples[_look(raw)], sprites[_look(raw)]) for raw in node["entityInstances"]]:
+            offset = definition.px_offset_x, definition.px_offset_y
+            found[layer.name] = ObjectLayer(layer.name, objects, layer.visible, offset)
+    return found
+
+
+def _look(raw: Json) -> str:
+    return repr([raw.get(key) for key in ("defUid", "width", "height", "__pivot", "__tile")])
+
+
+def _object(raw: Json, like: Entity, sprite: Sprite | None) -> Object:
+    fields = {field["__identifier"]: field.get("__value") for field in raw["fieldInstances"]}
+    area = (outline(Cell(1, 1)) + 0.5 - like.instance.pivot) * like.instance.size
+    name, metadata = like.definition.identifier, {"id": raw["iid"], "properties": fields}
+    return Object(name, name, tuple(raw["px"]), metadata, areas=[area], sprite=sprite)
+
+
+def _sprite(entity: Entity) -> Sprite | None:
+    """An entity with no tile is only a mark in the editor."""
+    (width, height), (across, down) = entity.instance.size, entity.instance.pivot
+    if entity.instance.tile is None or max(width, height) > _LONGEST_SPRITE:
+        return None
+    picture, (x, y) = Image.new("RGBA", (width, height)), (math.ceil(across * width), math.ceil(down * height))
+    draw_entity(picture, entity, (x, y))
+    return Sprite(np.array(picture), (-x, -y), (width, height))

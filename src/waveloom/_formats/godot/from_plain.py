@@ -27,7 +27,7 @@ def scene_of(tilemap: TileMap) -> Scene:
     for tile, art in zip(tilemap.tiles, arts, strict=True):
         if hexagonal or tile.art is None:  # Its corners must not cover its neighbours.
             art[outside] = 0
-        parts.append(None if is_empty(tile) else Part(tile, art, shapes=[whole] if is_solid(tile) else []))
+        parts.append(None if is_empty(tile) else Part(tile, art, shapes=[whole] if is_solid(tile.tags) else []))
     return Scene(cell, [Layer("Tiles", tilemap.grid, parts)])
 
 

@@ -1,7 +1,7 @@
 """What a scene shows, whichever editor it came from. Lengths are in pixels, before any scale."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -37,14 +37,47 @@ class Layer(NamedTuple):
         return np.array([part is not None for part in self.parts])[self.grid]
 
 
+class Sprite(NamedTuple):
+    art: Pixels
+    corner: tuple[float, float]  # top left
+    size: tuple[float, float]  # that the art is stretched to
+
+
+class Object(NamedTuple):
+    """Its shapes and its sprite are measured from its position, and turn with it."""
+
+    name: str
+    class_name: str
+    position: tuple[float, float]  # from the top left corner of the box around the first cell, unshifted
+    metadata: Mapping[str, object]
+    degrees: float = 0  # clockwise
+    visible: bool = True
+    areas: Sequence[Polygon] = ()
+    solids: Sequence[Polygon] = ()
+    path: Polygon | None = None
+    sprite: Sprite | None = None
+
+
+class ObjectLayer(NamedTuple):
+    name: str
+    objects: Sequence[Object]
+    visible: bool = True
+    offset: tuple[float, float] = (0, 0)
+    properties: Mapping[str, object] = {}
+
+
 class Scene(NamedTuple):
     cell: Cell
-    layers: Sequence[Layer]  # bottom first
+    layers: Sequence[Layer | ObjectLayer]  # bottom first
     keeps_pitch: bool = False  # Lines of hexagons must be as far apart as in Tiled.
 
+    @property
+    def tile_layers(self) -> list[Layer]:
+        return [layer for layer in self.layers if isinstance(layer, Layer)]
 
-def is_solid(tile: Tile) -> bool:
-    return any(tag.lower() in _SOLID_TAGS for tag in tile.tags)
+
+def is_solid(tags: Iterable[str]) -> bool:
+    return any(tag.lower() in _SOLID_TAGS for tag in tags)
 
 
 def outline(cell: Cell, columns: bool = False) -> Polygon:

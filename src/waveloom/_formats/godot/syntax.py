@@ -22,10 +22,11 @@ class Names:
         return name
 
 
-def node(name: str, kind: str, parent: str | None, settings: Mapping[str, str]) -> str:
+def node(name: str, kind: str, parent: str | None, settings: Mapping[str, str], group: str = "") -> str:
     """The values of the settings are spelt already."""
     place = "" if parent is None else f" parent={quoted(parent)}"
-    return section(f'node name={quoted(name)} type="{kind}"{place}', settings)
+    groups = f" groups=[{quoted(group)}]" if group else ""
+    return section(f'node name={quoted(name)} type="{kind}"{place}{groups}', settings)
 
 
 def section(heading: str, settings: Mapping[str, str]) -> str:

@@ -10,9 +10,10 @@ from ..._model.tiles import Pixels
 from ..._render.picture import atlas, check_atlas_size
 from ..flips import flip_flags, undoing
 from ..image import Cell
-from .scene import Part, Scene, turned
+from .scene import Layer, Part, Scene, turned
 from .syntax import call, quoted, section
 
+_Grid = tuple[dict[str, int], tuple[int, int]]  # its settings, and its tile size
 _FLAGS = flip_flags(4096, 8192, 16384)
 _ISOMETRIC, _HALF_OFFSET_SQUARE, _HEXAGON = 1, 2, 3
 _DIAMOND_DOWN = 5
@@ -24,21 +25,26 @@ class TileSet:
 
     def __init__(self, scene: Scene, stagger: Stagger | None, scale: int) -> None:
         self._cell, self._stagger, self._scale = scene.cell, stagger, scale
-        sizes = [part.art.shape[:2] for layer in scene.layers for part in layer.parts if part]
+        self._grid, self._size = _grid(scene, stagger, scale)
+        sizes = [part.art.shape[:2] for layer in scene.tile_layers for part in layer.parts if part]
         self._height, self._width = np.max([(scene.cell.height, scene.cell.width), *sizes], axis=0).tolist()
         self.overhangs = (self._width, self._height) != scene.cell[:2]
         self._entries: list[tuple[Part, int]] = []  # with the orientation that each is drawn in
-        self._uses = [self._add(layer.parts) for layer in scene.layers]
-        self._layers, self._keeps_pitch = scene.layers, scene.keeps_pitch
+        self._uses = {id(layer): self._add(layer.parts) for layer in scene.tile_layers}
         arts = [part.art for part, _ in self._entries] or [np.zeros((self._height, self._width, 4), np.uint8)]
         self.atlas = atlas(np.array(arts)).repeat(scale, axis=0).repeat(scale, axis=1)
         self._columns = self.atlas.shape[1] // (self._width * scale)
 
-    def cells(self, depth: int) -> str:
-        """A layer's `tile_map_data`."""
-        layer, uses = self._layers[depth], self._uses[depth]
+    @property
+    def shift(self) -> tuple[float, float]:
+        """From where the editor has the cells to where Godot does, which centres them in its own tile size."""
+        (width, height), cell, scale = self._size, self._cell, self._scale
+        return (width - cell.width * scale) / 2, (height - cell.height * scale) / 2
+
+    def cells(self, layer: Layer) -> str:
+        """Its `tile_map_data`."""
         y, x = np.nonzero(layer.filled)
-        entry, flags = uses[layer.grid[y, x]].T
+        entry, flags = self._uses[id(layer)][layer.grid[y, x]].T
         row, column = np.divmod(entry, self._columns)
         cells = np.column_stack([x, y, np.zeros_like(x), column, row, flags]).astype("<u2")
         return f"PackedByteArray({', '.join(map(str, bytes(2) + cells.tobytes()))})"
@@ -50,7 +56,7 @@ class TileSet:
             key = f"{number % self._columns}:{number // self._columns}/0"
             source[key] = "0"
             source |= {f"{key}/{name}": value for name, value in self._tile_data(part, orientation).items()}
-        tiles = _grid(self._stagger, self._cell, self._scale, self._keeps_pitch)
+        tiles = {key: str(value) for key, value in self._grid.items()} | {"tile_size": call("Vector2i", self._size)}
         if any(part.shapes for part, _ in self._entries):
             tiles["physics_layer_0/collision_layer"] = "1"
         for number, (name, kind) in enumerate(_CUSTOM_DATA.items()):
@@ -119,16 +125,15 @@ def _corners(part: Part) -> list[list[list[float]]]:
     return [sorted(shape.round(4).tolist()) for shape in part.shapes]
 
 
-def _grid(stagger: Stagger | None, cell: Cell, scale: int, keeps_pitch: bool) -> dict[str, str]:
+def _grid(scene: Scene, stagger: Stagger | None, scale: int) -> _Grid:
+    cell = scene.cell
     if stagger:
-        return _staggered_grid(stagger, cell, scale, keeps_pitch)
-    size = {"tile_size": call("Vector2i", (cell.width * scale, cell.height * scale))}
-    if cell.orientation == "isometric":
-        return {"tile_shape": str(_ISOMETRIC), "tile_layout": str(_DIAMOND_DOWN)} | size
-    return size
+        return _staggered_grid(stagger, cell, scale, scene.keeps_pitch)
+    shape = {"tile_shape": _ISOMETRIC, "tile_layout": _DIAMOND_DOWN} if cell.orientation == "isometric" else {}
+    return shape, (cell.width * scale, cell.height * scale)
 
 
-def _staggered_grid(stagger: Stagger, cell: Cell, scale: int, keeps_pitch: bool) -> dict[str, str]:
+def _staggered_grid(stagger: Stagger, cell: Cell, scale: int, keeps_pitch: bool) -> _Grid:
     """Godot sets lines apart by a fixed share of the tile size, so that is chosen to give Tiled's pitch."""
     thickness, length = (cell.width, cell.height) if stagger.columns else (cell.height, cell.width)
     side = cell.hex_side if stagger.hexagonal else 0
@@ -141,9 +146,6 @@ def _staggered_grid(stagger: Stagger, cell: Cell, scale: int, keeps_pitch: bool)
         shape, thickness = _HEXAGON, pitch * 4 // 3
     else:  # No whole size of hexagon has this pitch. These squares have the same six neighbours.
         shape, thickness = _HALF_OFFSET_SQUARE, pitch
-    return {
-        "tile_shape": str(shape),
-        "tile_layout": str(int(not stagger.odd)),  # stacked, or stacked offset
-        "tile_offset_axis": str(int(stagger.columns)),
-        "tile_size": call("Vector2i", (thickness, length) if stagger.columns else (length, thickness)),
-    }
+    layout = int(not stagger.odd)  # stacked, or stacked offset
+    settings = {"tile_shape": shape, "tile_layout": layout, "tile_offset_axis": int(stagger.columns)}
+    return settings, (thickness, length) if stagger.columns else (length, thickness)

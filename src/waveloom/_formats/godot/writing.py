@@ -4,6 +4,7 @@ import math
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image, PngImagePlugin
 
 from ..._errors import BadInput
@@ -14,7 +15,8 @@ from ..image import png
 from ..ldtk import level as ldtk
 from ..tiled import stacks as tiled
 from . import from_ldtk, from_plain, from_tiled
-from .scene import Layer, Part, Scene
+from .objects import ObjectNodes
+from .scene import Layer, ObjectLayer, Part, Scene
 from .syntax import Names, call, literal, node, quoted
 from .tileset import TileSet
 
@@ -39,28 +41,35 @@ def write(tilemap: TileMap, path: Path) -> dict[Path, bytes]:
             if _MARK not in file.read(128):
                 raise BadInput(f"its atlas would replace {atlas_path.name}, which is not one. Choose another name.")
     scene = _rooted(_scene_of(tilemap), tilemap)
-    if sum(int(layer.filled.sum()) for layer in scene.layers) > _MOST_CELLS:
+    if sum(int(layer.filled.sum()) for layer in scene.tile_layers) > _MOST_CELLS:
         raise BadInput(f"its layers would have over {_MOST_CELLS:,} tiles in all. Use a smaller --size.")
     if scene.cell.orientation == "oblique":
         warn("%s: Godot has no oblique grid, so the cells are not skewed there.", path)
-    tiles, names = TileSet(scene, tilemap.stagger, scale), Names()
+    tiles = TileSet(scene, tilemap.stagger, scale)
+    objects, names, nodes = ObjectNodes(tiles, scale), Names(), list[str]()
+    for layer in scene.layers:
+        name, parent = (names.new(layer.name or "Layer"), ".") if nodes else ("Map", None)
+        settings = _settings(layer, tiles.overhangs, scale)
+        if isinstance(layer, Layer):
+            settings |= {"tile_set": 'SubResource("tiles")', "tile_map_data": tiles.cells(layer)}
+            nodes.append(node(name, "TileMapLayer", parent, settings))
+        else:
+            nodes += [node(name, "Node2D", parent, settings), *objects.nodes(layer, name)]
     sections = [
-        "[gd_scene load_steps=4 format=3]\n",
+        f"[gd_scene load_steps={4 + len(objects.curves)} format=3]\n",
         f'[ext_resource type="Texture2D" path={quoted(atlas_path.name)} id="atlas"]\n',
         *tiles.sections(),
+        *objects.curves,
+        *nodes,
     ]
-    for depth, layer in enumerate(scene.layers):
-        name, parent = (names.new(layer.name or "Layer"), ".") if depth else ("Map", None)
-        settings = _settings(layer, tiles.overhangs, scale) | {"tile_map_data": tiles.cells(depth)}
-        sections.append(node(name, "TileMapLayer", parent, settings))
-    return {path: "\n".join(sections).encode(errors="replace"), atlas_path: _texture(tiles.atlas, scale)}
+    return {path: "\n".join(sections).encode(errors="replace"), atlas_path: _texture(objects.atlas(), scale)}
 
 
 def _scene_of(tilemap: TileMap) -> Scene:
     for tile in tilemap.tiles:
         if isinstance(tile._source, tiled.Stack):
             return from_tiled.scene_of(tilemap, tile._source.cell)
-        if isinstance(tile._source, ldtk.Stack) and not ldtk.obstacle(tilemap):
+        if isinstance(tile._source, ldtk.Stack):
             return from_ldtk.scene_of(tilemap, tile._source)
     return from_plain.scene_of(tilemap)
 
@@ -71,8 +80,8 @@ def _rooted(scene: Scene, tilemap: TileMap) -> Scene:
     It is also the bottom layer, unless that would give it more cells, or would hide or move its children.
     """
     layers, empty = list(scene.layers), np.array([from_plain.is_empty(tile) for tile in tilemap.tiles])
-    if layers and _can_be_root(layers[0]) and not (layers[0].filled & empty[tilemap.grid]).any():
-        bottom = layers.pop(0)
+    if layers and isinstance(bottom := layers[0], Layer) and _can_be_root(bottom, empty[tilemap.grid]):
+        del layers[0]
     else:
         bottom = Layer("", tilemap.grid, [None] * len(tilemap.tiles))
     if bottom.grid is tilemap.grid:  # Tiles that this map lacks stay in the tile set, for scripts to place.
@@ -88,18 +97,21 @@ def _rooted(scene: Scene, tilemap: TileMap) -> Scene:
     return scene._replace(layers=[bottom._replace(grid=grid, parts=parts), *layers])
 
 
-def _can_be_root(layer: Layer) -> bool:
-    return layer.visible and not any(layer.offset) and "z_index" not in layer.properties
+def _can_be_root(layer: Layer, empty: NDArray[np.bool_]) -> bool:
+    is_plain = layer.visible and not any(layer.offset) and "z_index" not in layer.properties
+    return is_plain and not (layer.filled & empty).any()
 
 
-def _settings(layer: Layer, overhangs: bool, scale: int) -> dict[str, str]:
-    settings = {"texture_filter": "1", "tile_set": 'SubResource("tiles")'}  # The filter is nearest, or pixel art blurs.
+def _settings(layer: Layer | ObjectLayer, overhangs: bool, scale: int) -> dict[str, str]:
+    settings = {"texture_filter": "1"}  # nearest, or pixel art blurs
     if not layer.visible:
         settings["visible"] = "false"
     if any(layer.offset):
         settings["position"] = call("Vector2", np.multiply(layer.offset, scale))
     if overhangs:
-        settings |= {"y_sort_enabled": "true", "y_sort_origin": str(math.ceil(-layer.offset[1] * scale))}
+        settings["y_sort_enabled"] = "true"
+        if isinstance(layer, Layer) and layer.offset[1]:  # A raised layer is sorted with the cells under it.
+            settings["y_sort_origin"] = str(math.ceil(-layer.offset[1] * scale))
     if type(z := layer.properties.get("z_index")) is int and abs(z) <= _FARTHEST_Z:
         settings["z_index"] = str(z)
     if layer.properties:
