@@ -1,16 +1,68 @@
 # Loads each scene of the project, and saves beside it what Godot found there.
 extends SceneTree
 
+const PROBED := Rect2i(-32, -32, 160, 160)
 
-func _init() -> void:
+
+func _initialize() -> void:
 	for file in DirAccess.get_files_at("res://maps"):
 		if file.ends_with(".tscn"):
-			report("res://maps/" + file)
+			await report("res://maps/" + file)
 	quit()
 
 
 func report(path: String) -> void:
-	var layer: TileMapLayer = load(path).instantiate()
+	var map: TileMapLayer = load(path).instantiate()
+	root.add_child(map)
+	for frame in 3:
+		await physics_frame
+	var found := {"root": describe(map), "solid": solid_pixels(map)}
+	FileAccess.open(path + ".json", FileAccess.WRITE).store_string(JSON.stringify(found))
+	map.free()
+
+
+func solid_pixels(map: TileMapLayer) -> Array:
+	var space := map.get_world_2d().direct_space_state
+	var query := PhysicsPointQueryParameters2D.new()
+	var pixels := []
+	for y in range(PROBED.position.y, PROBED.end.y):
+		for x in range(PROBED.position.x, PROBED.end.x):
+			query.position = Vector2(x + 0.51, y + 0.52)  # off the seams between convex parts
+			if space.intersect_point(query, 1):
+				pixels.append([x, y])
+	return pixels
+
+
+func describe(node: Node2D) -> Dictionary:
+	var found := {
+		"name": node.name,
+		"type": node.get_class(),
+		"position": [node.global_position.x, node.global_position.y],
+		"visible": node.visible,
+		"z_index": node.z_index,
+		"groups": node.get_groups(),
+		"metadata": {},
+		"children": node.get_children().map(describe),
+	}
+	for key in node.get_meta_list():
+		found.metadata[key] = node.get_meta(key)
+	if node is TileMapLayer:
+		found.cells = cells_of(node)
+	elif node is CollisionPolygon2D:
+		found.points = global_points(node, node.polygon)
+	elif node is Path2D:
+		found.points = global_points(node, range(node.curve.point_count).map(node.curve.get_point_position))
+	elif node is Sprite2D:
+		found.points = global_points(node, [node.get_rect().position, node.get_rect().end])
+		found.art = Array(node.texture.get_image().get_region(node.region_rect).get_data())
+	return found
+
+
+func global_points(node: Node2D, points: Array) -> Array:
+	return points.map(func(point): return [node.to_global(point).x, node.to_global(point).y])
+
+
+func cells_of(layer: TileMapLayer) -> Array:
 	var cells := []
 	for cell in layer.get_used_cells():
 		var source: TileSetAtlasSource = layer.tile_set.get_source(layer.get_cell_source_id(cell))
@@ -31,5 +83,4 @@ func report(path: String) -> void:
 			"flip_v": flags & TileSetAtlasSource.TRANSFORM_FLIP_V != 0,
 			"neighbours": layer.get_surrounding_cells(cell).map(func(other): return [other.x, other.y]),
 		})
-	FileAccess.open(path + ".json", FileAccess.WRITE).store_string(JSON.stringify(cells))
-	layer.free()
+	return cells

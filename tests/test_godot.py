@@ -1,6 +1,7 @@
 """Godot scenes. The real engine loads them wherever `godot` is on the PATH."""
 
 import base64
+import io
 import itertools
 import json
 import os
@@ -8,11 +9,12 @@ import re
 import shutil
 import subprocess
 from pathlib import Path
+from xml.sax.saxutils import quoteattr
 
 import numpy as np
 import pytest
 from PIL import Image
-from tiled_files import drawn_by_tiled, noise, tmx
+from tiled_files import SHEET, drawn_by_tiled, layer, noise, pixels_of, tmx
 
 import waveloom
 from waveloom._formats import godot
@@ -53,27 +55,34 @@ def test_what_a_layer_cannot_hold(shape, cause):
         godot.write(SQUARE._replace(grid=np.zeros(shape, np.int32)), Path("map.tscn"))
 
 
-@pytest.fixture(scope="module")
-def loaded(tmp_path_factory):
+def in_godot(maps, folder):
+    """What the engine finds in the scene of each map."""
     if not (engine := shutil.which("godot")):
         pytest.skip("godot is not installed")
-    folder, home = tmp_path_factory.mktemp("godot"), str(tmp_path_factory.mktemp("home"))
-    (folder / "project.godot").write_text("config_version=5\n")
-    shutil.copy(Path(__file__).with_name("godot_check.gd"), folder)
+    project, environment = folder / "project", os.environ | {"HOME": str(folder / "home")}
+    project.mkdir()
+    (project / "project.godot").write_text("config_version=5\n")
+    shutil.copy(Path(__file__).with_name("godot_check.gd"), project)
+    for name, tilemap in maps.items():
+        write_all(godot.write(tilemap, project / "maps" / f"{name}.tscn"))
+    for words in ["--import"], ["--script", "godot_check.gd"]:
+        command = [engine, "--headless", "--path", project, *words]
+        done = subprocess.run(command, capture_output=True, text=True, timeout=120, env=environment)
+        assert done.returncode == 0, done.stderr
+    assert "ERROR" not in done.stderr, done.stderr  # after which it still exits 0
+    return {name: json.loads((project / "maps" / f"{name}.tscn.json").read_text(), strict=False) for name in maps}
+
+
+@pytest.fixture(scope="module")
+def loaded(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("godot")
     maps = {"square é": SQUARE} | {str(k): SQUARE._replace(stagger=stagger) for k, stagger in enumerate(STAGGERS)}
     (folder / "in").mkdir()
     Image.fromarray(noise(16, 16)).save(folder / "in/land.png")
     for kind in "isometric", "orthogonal":  # whose art is twice as high as a cell
         (folder / "in/a.tmx").write_text(tmx(orientation=kind, tileheight=4))
         maps[kind] = waveloom.generate(folder / "in/a.tmx", n=2, size=(5, 3), seed=1, scale=2)._tilemap()
-    for name, tilemap in maps.items():
-        write_all(godot.write(tilemap, folder / "maps" / f"{name}.tscn"))
-    for words in ["--import"], ["--script", "godot_check.gd"]:
-        command = [engine, "--headless", "--path", folder, *words]
-        done = subprocess.run(command, capture_output=True, text=True, timeout=120, env=os.environ | {"HOME": home})
-        assert done.returncode == 0, done.stderr
-    assert "ERROR" not in done.stderr  # after which it still exits 0
-    return {name: json.loads((folder / "maps" / f"{name}.tscn.json").read_text()) for name in maps} | {"maps": maps}
+    return {name: found["root"]["cells"] for name, found in in_godot(maps, folder).items()} | {"maps": maps}
 
 
 @pytest.mark.godot
@@ -129,3 +138,127 @@ def test_staggered_lines_are_as_far_apart_as_in_tiled(write, kind, side, axis, s
     steps = list(map(int, re.search(r"tile_size = Vector2i\((\d+), (\d+)\)", scene).groups()))
     steps[across] *= {"1": 0.5, "2": 1, "3": 0.75}[re.search(r"tile_shape = (\d)", scene)[1]]  # as map_to_local does
     assert steps == ((extents[1] - extents[0]) / 2 * scale).tolist()
+
+
+@pytest.mark.parametrize("columns", [False, True])
+@pytest.mark.parametrize("art", [None, ART[0, :1, :1], noise(14, 14)])
+def test_plain_art_on_hexagons_is_cut_to_them(columns, art):
+    tilemap = TileMap((Tile("a", 11, art=art),), np.zeros((2, 2), np.int32), 1, stagger=Stagger(columns, True, True))
+    scene, atlas = godot.write(tilemap, Path("map.tscn")).values()
+    opaque = np.array(Image.open(io.BytesIO(atlas)))[..., 3] > 0
+    assert b"tile_shape = 3" in scene
+    assert opaque.mean() == pytest.approx(0.75, abs=0.03)
+    assert (opaque.T if columns else opaque)[len(opaque) // 2].all()
+
+
+# Tile 1 is red exactly where its shapes are, so Tiled's picture of a map shows what is solid.
+RED = (255, 0, 0, 255)
+SHAPES = """<tile id="1"><objectgroup><object id="1" x="1" y="1"><polygon points="0,0 5,0 5,1 2,1 2,3 0,3"/></object>
+<object id="2" x="7" y="5" width="2" height="1" rotation="90"/><object id="3" x="3" y="3"><point/></object>
+</objectgroup></tile>"""
+FLIPPED = np.array([[2 | flips << 29 for flips in range(start, start + 4)] for start in (0, 4, 4, 0)])
+PLAIN, ROOFS = np.ones((4, 4), int), np.diag([3, 4, 3, 4])
+TEXT = 'a/b.c:"d" \\ <草>\n[node name="x"]'
+OBJECTS = f"""<objectgroup name="Things" offsetx="2">
+<object id="1" name={quoteattr(TEXT)} type="Door" x="9" y="10" width="4" height="2" rotation="90"><properties>
+<property name={quoteattr(TEXT)} value={quoteattr(TEXT)}/><property name="key" type="object" value="2"/>
+<property name="locked" type="bool" value="true"/><property name="odds" type="float" value="1e-7"/></properties></object>
+<object id="2" name="twin" x="4" y="20"><point/></object>
+<object id="3" name="twin" x="20" y="21"><polyline points="0,0 3,1 3,5"/></object>
+<object id="4" gid="{2 | 1 << 31}" x="16" y="24" width="16" height="8"/></objectgroup>"""
+MARKED = '<objectgroup name="Things"><object id="1" gid="2" x="14" y="20"/></objectgroup>'
+SAMPLES = {
+    "root": tmx(layer(FLIPPED), SHEET.format(SHAPES)),
+    "upper": tmx(layer(PLAIN) + layer(FLIPPED, "Walls", 'offsetx="3"'), SHEET.format(SHAPES)),
+    "shifted": tmx(layer(FLIPPED), SHEET.format('<tileoffset x="2" y="1"/>' + SHAPES)),
+    "tall": tmx(layer(FLIPPED), SHEET.format(SHAPES), tileheight=7),
+    "objects": tmx(layer(PLAIN) + OBJECTS, SHEET.format(SHAPES)),
+    "isometric": tmx(layer(PLAIN) + MARKED, SHEET.format(SHAPES), orientation="isometric", tilewidth=16),
+    "hexagons": tmx(layer(PLAIN) + MARKED, SHEET.format(SHAPES), orientation="hexagonal", hexsidelength=2),
+    "layers": tmx(
+        layer(PLAIN - np.eye(4, dtype=int))
+        + layer(ROOFS, "a/b.c:").replace(
+            "<data", '<properties><property name="z_index" type="int" value="2"/></properties><data'
+        )
+        + layer(ROOFS, "a_b_c_", 'visible="0"'),
+        SHEET.format('<tile id="2"><properties><property name="solid" type="bool" value="true"/></properties></tile>'),
+    ),
+}
+
+
+@pytest.fixture(scope="module")
+def samples(tmp_path_factory):
+    """A folder with each sample, and the maps that are copies of them."""
+    folder, art = tmp_path_factory.mktemp("samples"), np.full((16, 16, 4), (0, 90, 0, 255), np.uint8)
+    art[1, 9:14] = art[1:4, 9:11] = art[5:7, 14] = RED
+    art[8:] = noise(8, 16) | np.uint8([0, 1, 0, 0])
+    Image.fromarray(art).save(folder / "land.png")
+    maps = {}
+    for name, text in SAMPLES.items():
+        (folder / f"{name}.tmx").write_text(text, encoding="utf-8")
+        options = {"n": 4, "periodic_input": False, "symmetry": 1, "objects": True, "model": "overlapping"}
+        if name == "hexagons":
+            options = {"objects": True, "constraints": [{"type": "count", "tiles": "collides", "min": 1}]}
+        maps[name] = waveloom.generate(folder / f"{name}.tmx", size=(4, 4), seed=1, **options)
+        maps[name].save(folder / f"{name}.out.tmx")
+    return folder, {name: result._tilemap() for name, result in maps.items()}
+
+
+@pytest.fixture(scope="module")
+def scenes(samples):
+    folder, maps = samples
+    return in_godot(maps | {"doubled": maps["objects"]._replace(scale=2)}, folder)
+
+
+def test_layers_and_objects_are_nodes_and_text_stays_text(samples):
+    def nodes(name):
+        scene = godot.write(samples[1][name], Path("map.tscn"))[Path("map.tscn")].decode()
+        return re.findall(r'^\[node name="([^"]*)" type="(\w+)"', scene, re.MULTILINE)
+
+    assert nodes("layers") == [("Map", "TileMapLayer"), ("a_b_c_", "TileMapLayer"), ("a_b_c_2", "TileMapLayer")]
+    kinds = "TileMapLayer Node2D Area2D CollisionPolygon2D Marker2D Path2D StaticBody2D Sprite2D"
+    assert [kind for _, kind in nodes("objects")] == [*kinds.split(), "CollisionPolygon2D", "CollisionPolygon2D"]
+
+
+@pytest.mark.parametrize("name", ["root", "upper", "shifted", "tall", "objects", "isometric", "hexagons"])
+@pytest.mark.godot
+def test_godot_collides_where_tiled_draws_the_shapes(samples, scenes, name):
+    red = np.argwhere((drawn_by_tiled(samples[0] / f"{name}.out.tmx") == RED).all(axis=-1))[:, ::-1]
+    first = scenes[name]["root"]["cells"][0]
+    corner = {"isometric": (-24, 0), "hexagons": (0, first["corner"][1])}.get(name, (0, 0))
+    assert len(red) > 10
+    assert scenes[name]["solid"] == (red + corner).tolist()
+
+
+@pytest.mark.godot
+def test_godot_has_each_layer_and_whole_tiles_in_the_root(samples, scenes):
+    tilemap, root = samples[1]["layers"], scenes["layers"]["root"]
+    names = {tuple(cell["at"]): base64.b64decode(cell["name"]).decode() for cell in root["cells"]}
+    assert names == {(x, y): tilemap.tiles[number].name for (y, x), number in np.ndenumerate(tilemap.grid)}
+    assert [any(cell["art"]) for cell in root["cells"]] == (ROOFS == 0).ravel().tolist()
+    assert [(child["visible"], child["z_index"]) for child in root["children"]] == [(True, 2), (False, 0)]
+    for child in root["children"]:
+        assert [cell["at"] for cell in child["cells"]] == [[k, k] for k in range(4)]
+        assert np.array_equal(
+            np.reshape(child["cells"][0]["art"], (8, 8, 4)), pixels_of(samples[0] / "land.png")[8:, :8]
+        )
+    assert scenes["layers"]["solid"] == np.argwhere(np.kron(ROOFS == 3, np.ones((8, 8))))[:, ::-1].tolist()
+
+
+@pytest.mark.parametrize(("name", "scale"), [("objects", 1), ("doubled", 2)])
+@pytest.mark.godot
+def test_godot_finds_objects_with_their_names_and_properties(samples, scenes, name, scale):
+    [things] = scenes[name]["root"]["children"]
+    door, point, line, tile = things["children"]
+    assert (door["metadata"]["name"], door["metadata"]["class"], door["groups"]) == (TEXT, "Door", ["Door"])
+    assert door["metadata"]["properties"] == {TEXT: TEXT, "key": point["metadata"]["id"], "locked": True, "odds": 1e-7}
+    assert (point["name"], line["name"], line["metadata"]["name"]) == ("twin", "twin2", "twin")
+    sprite = tile["children"][0]
+    for found, wanted in [
+        (door["children"][0]["points"], [(11, 10), (11, 14), (9, 14), (9, 10)]),
+        (point["position"], (6, 20)),
+        (line["points"], [(22, 21), (25, 22), (25, 26)]),
+        (sprite["points"], [(18, 16), (34, 24)]),
+    ]:
+        assert np.allclose(found, np.multiply(wanted, scale), atol=1e-3)
+    assert np.array_equal(np.reshape(sprite["art"], (8, 8, 4)), pixels_of(samples[0] / "land.png")[:8, :7:-1])
