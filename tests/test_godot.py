@@ -14,6 +14,8 @@ from xml.sax.saxutils import quoteattr
 import numpy as np
 import pytest
 from PIL import Image
+from test_ldtk import ATLAS
+from test_ldtk_entities import game
 from tiled_files import SHEET, drawn_by_tiled, layer, noise, pixels_of, tmx
 
 import waveloom
@@ -170,11 +172,11 @@ MARKED = '<objectgroup name="Things"><object id="1" gid="2" x="14" y="20"/></obj
 SAMPLES = {
     "root": tmx(layer(FLIPPED), SHEET.format(SHAPES)),
     "upper": tmx(layer(PLAIN) + layer(FLIPPED, "Walls", 'offsetx="3"'), SHEET.format(SHAPES)),
-    "shifted": tmx(layer(FLIPPED), SHEET.format('<tileoffset x="2" y="1"/>' + SHAPES)),
+    "shifted": tmx(layer(FLIPPED), SHEET.format('<tileoffset x="1" y="-1"/>' + SHAPES)),
     "tall": tmx(layer(FLIPPED), SHEET.format(SHAPES), tileheight=7),
     "objects": tmx(layer(PLAIN) + OBJECTS, SHEET.format(SHAPES)),
     "isometric": tmx(layer(PLAIN) + MARKED, SHEET.format(SHAPES), orientation="isometric", tilewidth=16),
-    "hexagons": tmx(layer(PLAIN) + MARKED, SHEET.format(SHAPES), orientation="hexagonal", hexsidelength=2),
+    "hexagons": tmx(layer(PLAIN) + MARKED, SHEET.format(SHAPES), orientation="hexagonal", hexsidelength=0),
     "layers": tmx(
         layer(PLAIN - np.eye(4, dtype=int))
         + layer(ROOFS, "a/b.c:").replace(
@@ -198,7 +200,7 @@ def samples(tmp_path_factory):
         (folder / f"{name}.tmx").write_text(text, encoding="utf-8")
         options = {"n": 4, "periodic_input": False, "symmetry": 1, "objects": True, "model": "overlapping"}
         if name == "hexagons":
-            options = {"objects": True, "constraints": [{"type": "count", "tiles": "collides", "min": 1}]}
+            options = {"objects": True, "constraints": [{"kind": "count", "tiles": "collides", "min": 1}]}
         maps[name] = waveloom.generate(folder / f"{name}.tmx", size=(4, 4), seed=1, **options)
         maps[name].save(folder / f"{name}.out.tmx")
     return folder, {name: result._tilemap() for name, result in maps.items()}
@@ -235,7 +237,7 @@ def test_godot_has_each_layer_and_whole_tiles_in_the_root(samples, scenes):
     tilemap, root = samples[1]["layers"], scenes["layers"]["root"]
     names = {tuple(cell["at"]): base64.b64decode(cell["name"]).decode() for cell in root["cells"]}
     assert names == {(x, y): tilemap.tiles[number].name for (y, x), number in np.ndenumerate(tilemap.grid)}
-    assert [any(cell["art"]) for cell in root["cells"]] == (ROOFS == 0).ravel().tolist()
+    assert [any(cell["art"][3::4]) for cell in root["cells"]] == (ROOFS == 0).ravel().tolist()
     assert [(child["visible"], child["z_index"]) for child in root["children"]] == [(True, 2), (False, 0)]
     for child in root["children"]:
         assert [cell["at"] for cell in child["cells"]] == [[k, k] for k in range(4)]
@@ -262,3 +264,27 @@ def test_godot_finds_objects_with_their_names_and_properties(samples, scenes, na
     ]:
         assert np.allclose(found, np.multiply(wanted, scale), atol=1e-3)
     assert np.array_equal(np.reshape(sprite["art"], (8, 8, 4)), pixels_of(samples[0] / "land.png")[:8, :7:-1])
+
+
+@pytest.mark.godot
+def test_godot_has_ldtk_layers_collision_and_entities(write, tmp_path):
+    document = game()
+    document["levels"][0]["layerInstances"][1]["__identifier"] = "Collisions"
+    ground = document["levels"][0]["layerInstances"][1]
+    ground["intGridCsv"] = [value % 2 for value in ground["intGridCsv"]]
+    write("art.png", ATLAS)
+    write("game.ldtk", json.dumps(document))
+    result = waveloom.generate("game.ldtk", objects=True, n=7, size=(12, 7), symmetry=1, periodic_input=False, seed=1)
+    found = in_godot({"game": result._tilemap()}, tmp_path)["game"]
+    walls = np.reshape(ground["intGridCsv"], (7, 12))
+    assert found["solid"] == np.argwhere(np.kron(walls, np.ones((4, 4))))[:, ::-1].tolist()
+    things = {one["name"]: one for one in found["root"]["children"][-1]["children"]}
+    assert {name: one["position"] for name, one in things.items()} == {
+        "Hero": [10, 16],
+        "Door": [20, 8],
+        "Lever": [32, 12],
+    }
+    assert things["Hero"]["children"][0]["points"] == [[8, 12], [12, 12], [12, 16], [8, 16]]
+    assert things["Hero"]["metadata"]["properties"]["life"] == 7
+    assert things["Lever"]["metadata"]["properties"]["opens"][0]["entityIid"] == things["Door"]["metadata"]["id"]
+    assert things["Lever"]["children"][0]["type"] == "Sprite2D"

@@ -27,7 +27,7 @@ def collision_polygons(sheet: Sheet, number: int) -> list[Polygon]:
 
 def isometric(width: int, height: int) -> Polygon:
     """The matrix from Tiled's isometric lengths, in which a cell is `height` along both axes, to pixels."""
-    return np.array([(width / height, 1), (-width / height, 1)]) / 2
+    return np.array([(width / height / 2, 0.5), (-width / height / 2, 0.5)])
 
 
 def corners(shape: ObjectEntry) -> Polygon:
@@ -36,7 +36,7 @@ def corners(shape: ObjectEntry) -> Polygon:
         return np.array([(point.x, point.y) for point in points])
     size = np.array([shape.width, shape.height])
     if not (shape.ellipse or shape.capsule):
-        return np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * size
+        return np.array([(0, 0), (shape.width, 0), size, (0, shape.height)])
     angles = (np.arange(_ROUND_CORNERS) + 0.5) * 2 * np.pi / _ROUND_CORNERS
     circle, radii = np.column_stack([np.cos(angles), np.sin(angles)]), size / 2 if shape.ellipse else size.min() / 2
     return np.asarray(size / 2 + circle * radii + np.sign(circle) * (size / 2 - radii))

@@ -95,8 +95,8 @@ def outline(cell: Cell, columns: bool = False) -> Polygon:
 def rotated(polygon: Polygon, degrees: float) -> Polygon:
     """Clockwise about the origin, with y running down."""
     cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
-    return polygon @ np.array([(cos, sin), (-sin, cos)])
+    return np.asarray(polygon @ [(cos, sin), (-sin, cos)])
 
 
 def turned(polygon: Polygon, way: Orientation) -> Polygon:
-    return rotated(polygon, -90 * way.turns) * np.array([-1 if way.mirrored else 1, 1])
+    return np.asarray(rotated(polygon, -90 * way.turns) * (-1 if way.mirrored else 1, 1))
