@@ -164,7 +164,8 @@ TEXT = 'a/b.c:"d" \\ <草>\n[node name="x"]'
 OBJECTS = f"""<objectgroup name="Things" offsetx="2">
 <object id="1" name={quoteattr(TEXT)} type="Door" x="9" y="10" width="4" height="2" rotation="90"><properties>
 <property name={quoteattr(TEXT)} value={quoteattr(TEXT)}/><property name="key" type="object" value="2"/>
-<property name="locked" type="bool" value="true"/><property name="odds" type="float" value="1e-7"/></properties></object>
+<property name="locked" type="bool" value="true"/><property name="odds" type="float" value="1e-7"/>
+</properties></object>
 <object id="2" name="twin" x="4" y="20"><point/></object>
 <object id="3" name="twin" x="20" y="21"><polyline points="0,0 3,1 3,5"/></object>
 <object id="4" gid="{2 | 1 << 31}" x="16" y="24" width="16" height="8"/></objectgroup>"""
