@@ -68,7 +68,7 @@ def test_seeds_give_different_maps(name):
 
 @each_example
 def test_every_tile_has_a_look_of_its_own(name):
-    tiles = waveloom.load(name).tiles
+    tiles = [tile for tile in waveloom.load(name).tiles if "spawn" not in tile.tags]  # A point has no picture.
     assert [tile.name for tile in tiles if tile.art is None] == []
     looks = blocks(tiles) if has_solids(tiles) else [tile.art for tile in tiles]
     assert len({look.tobytes() for look in looks}) == len(tiles)
