@@ -129,7 +129,7 @@ def _chosen(nests: Sequence[_Nest], reading: Reading) -> tuple[list[_Nest], list
 
 def _warn_of_the_rest(nests: Sequence[_Nest], reading: Reading, path: Path) -> None:
     if not reading.objects and (names := [repr(nest[-1].name) for nest in _of_type(nests, "objectgroup")]):
-        warn("%s: object layers are learnt only with --objects: %s.", path, listing(names))
+        warn("%s: object layers are left out: %s. Learn them with --objects.", path, listing(names))
     if names := [repr(nest[-1].name) for nest in _of_type(nests, "imagelayer")]:
         warn("%s: image layers are not learnt: %s.", path, listing(names))
 
