@@ -26,7 +26,7 @@ def main():
     given = parser.parse_args()
     for recipe in given.recipes:
         model = waveloom.load(recipe)
-        timed(model)  # loads the compiled code
+        timed(model)  # loads the kernel
         runs = [(timed(model, seed=seed), timed(model, seed=seed, constraints=[])) for seed in range(given.seeds)]
         solved, plain = ([run for run in column if run] for column in zip(*runs, strict=True))
         line = f"{recipe.stem:12} {len(solved):3} of {given.seeds} solved"

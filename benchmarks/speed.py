@@ -46,7 +46,7 @@ def main():
     given, ratios = parser.parse_args(), []
     for sample, symmetry in cases(given.folder, given.names):
         model, ours, theirs = waveloom.load(sample, n=given.n, symmetry=symmetry), [], []
-        waveloom.Run(model)  # loads the compiled code
+        waveloom.Run(model)  # loads the kernel
         for run in range(given.runs):
             ours.append(our_seconds(model, given.side, run))
             if given.peer:

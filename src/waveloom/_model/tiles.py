@@ -66,7 +66,9 @@ def number_tiles(
         for label in np.argsort(firsts)[: MAX_TILES + 1]:
             renumbered[label] = numbers.setdefault(sample.tile_of(labels[label]), len(numbers))
         if len(numbers) > MAX_TILES:
-            advice = "Reduce the colours with --colors 8." if sample.is_image else "Use fewer kinds of tile."
+            advice = "Use fewer kinds of tile."
+            if sample.is_image:
+                advice = "Reduce the colours with --colors 8. For a picture of tiles, give --tile-size."
             count = max(len(labels), len(numbers))
             raise BadInput(f"{sample.origin}: it has {count:,} different tiles; the limit is {MAX_TILES:,}. {advice}")
         grids.append(renumbered[inverse].reshape(sample.labels.shape))

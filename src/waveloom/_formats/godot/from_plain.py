@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._grid import Stagger
+from ..._grid.hexagons import tip_length
 from ..._model.tiles import BLANK, Tile, TileMap
 from ..._render.stamps import stamps
 from ..image import Cell
@@ -35,7 +36,8 @@ def _cell(width: int, height: int, stagger: Stagger | None) -> Cell:
     if stagger is None:
         return Cell(width, height)
     if stagger.hexagonal:
-        return Cell(width, height, "hexagonal", (width if stagger.columns else height) // 2)
+        thickness = width if stagger.columns else height
+        return Cell(width, height, "hexagonal", thickness - 2 * tip_length(thickness))
     return Cell(width, height, "staggered")
 
 

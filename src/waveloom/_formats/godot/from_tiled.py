@@ -13,7 +13,7 @@ from ..format import warn
 from ..image import Cell
 from ..tiled.layout import H, Layout, Nest, Piece, V, path_of
 from ..tiled.objects import MapObject, alignment, size_of
-from ..tiled.painting import _sprite
+from ..tiled.painting import piece_sprite
 from ..tiled.references import NO_OBJECT, References
 from ..tiled.schema import Layer as SavedLayer
 from ..tiled.schema import Property
@@ -57,7 +57,7 @@ def _part(piece: Piece, nest: Nest, layout: Layout, cell: Cell) -> Part:
     shown = tuple(look.model_copy(update={"visible": True}) for look in nest)
     tile = tile_of((piece,), replace(layout, layers=[shown], sheets=[]))
     assert tile.art is not None
-    sprite = _sprite(piece, layout, nest)
+    sprite = piece_sprite(piece, layout, nest)
     height, width, _ = sprite.pixels.shape
     centre = sprite.x + (width - cell.width) / 2, sprite.y + (height + cell.height) / 2
     shapes = [shape + centre for shape in _shapes(piece, layout)]
@@ -69,7 +69,7 @@ def _part(piece: Piece, nest: Nest, layout: Layout, cell: Cell) -> Part:
 def _shapes(piece: Piece, layout: Layout) -> list[Polygon]:
     """From the centre of its art, and stretched and turned as that is."""
     size = np.array(piece.sheet.art(piece.number).shape[1::-1])
-    stretch = _sprite(piece._replace(flags=0), layout, ()).pixels.shape[1::-1] / size
+    stretch = piece_sprite(piece._replace(flags=0), layout, ()).pixels.shape[1::-1] / size
     shapes = [(shape - size / 2) * stretch for shape in collision_polygons(piece.sheet, piece.number)]
     if layout.hexagonal:
         flips = -1 if piece.flags & H else 1, -1 if piece.flags & V else 1

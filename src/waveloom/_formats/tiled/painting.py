@@ -56,7 +56,7 @@ def paint(tilemap: TileMap, layout: Layout, stacks: Sequence[Pieces], objects: S
                 _blit(canvas, sprite_of(one), left + x + dx, top + y + dy)
         else:
             pieces = [stack[depth] if depth < len(stack) else None for stack in stacks]
-            sprites = {piece: _sprite(piece, layout, nest) for piece in set(pieces) if piece}
+            sprites = {piece: piece_sprite(piece, layout, nest) for piece in set(pieces) if piece}
             by_tile = [sprites[piece] if piece else None for piece in pieces]
             for tile, x, y in cells:
                 if sprite := by_tile[tile]:
@@ -69,7 +69,7 @@ def art_of(pieces: Pieces, layout: Layout) -> Pixels:
     sprites, pixels = [], 0
     for piece, nest in zip(pieces, layout.layers, strict=False):
         if piece and all(look.visible for look in nest):
-            sprites.append(_sprite(piece, layout, nest))
+            sprites.append(piece_sprite(piece, layout, nest))
             if (pixels := pixels + math.prod(sprites[-1].pixels.shape[:2])) > MAX_PIXELS:
                 raise BadInput(f"its layers have over {MAX_PIXELS:,} pixels here. Choose some with --layers.")
     sizes = [(layout.header.tileheight, layout.header.tilewidth), *(sprite.pixels.shape[:2] for sprite in sprites)]
@@ -151,7 +151,7 @@ def _staggered(
     return line * (tip + side), along, lines * (tip + side) + tip, (2 * places + (lines > 1)) * half
 
 
-def _sprite(piece: Piece, layout: Layout, nest: Nest) -> _Sprite:
+def piece_sprite(piece: Piece, layout: Layout, nest: Nest) -> _Sprite:
     art, saved, header = piece.sheet.art(piece.number), piece.sheet.saved, layout.header
     x, y, (height, width, _) = saved.tileoffset.x, saved.tileoffset.y, art.shape
     if saved.tilerendersize == "grid":
