@@ -57,7 +57,7 @@ def test_impossible_exits_3_keeps_the_output_and_marks_the_spot(cli, write):
 
 
 def test_giving_up_exits_4(cli, room):
-    ended = cli("generate room.png --size 600x600 --timeout 1e-9 -o out.txt --json")
+    ended = cli("generate room.png --size 1500x1500 --timeout 1e-9 -o out.txt --json")
     assert (ended.code, ended.records[0]["status"], Path("out.txt").exists()) == (4, "gave_up", False)
     assert "--timeout" in ended.err
 

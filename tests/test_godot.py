@@ -149,7 +149,8 @@ def test_plain_art_on_hexagons_is_cut_to_them(columns, art):
     scene, atlas = godot.write(tilemap, Path("map.tscn")).values()
     opaque = np.array(Image.open(io.BytesIO(atlas)))[..., 3] > 0
     assert b"tile_shape = 3" in scene
-    assert opaque.mean() == pytest.approx(0.75, abs=0.03)
+    tips = len(opaque) // 4 / len(opaque)  # half of each tip's box is cut, and Tiled rounds its length down
+    assert opaque.mean() == pytest.approx(1 - tips, abs=0.03)
     assert (opaque.T if columns else opaque)[len(opaque) // 2].all()
 
 

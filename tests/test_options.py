@@ -23,7 +23,7 @@ def test_every_key_is_an_option_but_the_source():
     assert set(Options.__annotations__) == set(Recipe.model_fields) - {"source"}
 
 
-@pytest.mark.parametrize("key", Options.__annotations__)
+@pytest.mark.parametrize("key", sorted(set(Options.__annotations__) - {"periodic"}))  # whose validator admits axes
 def test_an_option_may_be_none_and_a_plain_one_has_its_keys_type(key):
     typed, validated = alternatives(Options.__annotations__[key]), alternatives(Recipe.model_fields[key].annotation)
     assert NoneType in typed

@@ -213,7 +213,7 @@ def test_a_folder_offers_its_files_settings_mend_them_and_warnings_show(ui, writ
     write("set/b.tmx", tmx(layer([[1]]), width=1, height=1))
     write("set/land.png", noise(16, 16))
     ui.page.set_input_files("#folder", "set")
-    expect(ui.page.locator("#warnings")).to_contain_text("set/a.tmx: object and image layers are not carried over")
+    expect(ui.page.locator("#warnings")).to_contain_text("set/a.tmx: object layers are left out")
     ui.page.get_by_role("combobox", name="Source").select_option("set/b.tmx")
     expect(ui.status).to_contain_text("· 1 patterns")
     ui.page.set_input_files("#files", write("photo.png", noise(70, 70)))

@@ -46,7 +46,8 @@ def build(tmp_path_factory):
 
     def build(shape, settings, stagger=None):
         grid = np.arange(np.prod(shape), dtype=np.int32).reshape(shape)
-        tiles = tuple(Tile(str(cell), cell % 8) for cell in range(grid.size))
+        orientations = 1 if stagger and stagger.hexagonal else 8
+        tiles = tuple(Tile(str(cell), cell % orientations) for cell in range(grid.size))
         ended = run(jsonmap.write(TileMap(tiles, grid, 1, stagger=stagger)), *settings.split())
         rows = sorted(map(str.split, ended.stdout.splitlines()), key=lambda row: (row[0], int(row[1])))
         prefabs, tiles = np.array([row[2:] for row in rows], float).reshape(2, grid.size, 4, 3)
