@@ -77,6 +77,14 @@ def test_a_saved_store_opens():
     assert waveloom.World.read(SAVED / "world.zarr", (1, 1, 1, 1)).names.item() == "tree"
 
 
+def test_a_saved_map_and_store_of_turned_hexagons_open():
+    model = waveloom.load(SAVED / "hexagons.toml")
+    assert waveloom.check(model, SAVED / "hexagons.json") == []
+    names = waveloom.generate(model, drawn=SAVED / "hexagons.json", repair=True).names
+    assert names[1].tolist() == ["spring 2", "grass", "spring 3", "spring"]
+    assert waveloom.World.read(SAVED / "hexagons.zarr").names[:, 0].tolist() == ["spring 2", "spring 5"]
+
+
 def test_the_schema_takes_our_recipes_and_refuses_mistakes(cli):
     assert cli("schema -o schema.json").code == 0
     schema = json.loads(Path("schema.json").read_text())
