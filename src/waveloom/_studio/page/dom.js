@@ -64,10 +64,6 @@ export function choice(label, options, value, onpick) {
   return h("div.group", { role: "group", ariaLabel: label }, buttons);
 }
 
-export function showProblem(message) {
-  Object.assign(document.getElementById("problem"), { textContent: message ?? "", hidden: !message });
-}
-
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 export const list = (value) => (value === undefined ? [] : [value].flat());

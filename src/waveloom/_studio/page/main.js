@@ -2,7 +2,7 @@
 
 import { Model } from "./art.js";
 import { useSchema } from "./constraints.js";
-import { button, fill, h, showProblem } from "./dom.js";
+import { button, fill, h } from "./dom.js";
 import { inspectView } from "./inspect.js";
 import { mapView } from "./map.js";
 import "./opening.js";
@@ -10,8 +10,9 @@ import "./painter.js";
 import { canRedo, canUndo, emit, forgetHistory, on, open, order, project, redo, restore, undo } from "./project.js";
 import { starter } from "./samples.js";
 import { seedsView } from "./seeds.js";
-import { ask, download, Latest, Refusal, reporting } from "./server.js";
+import { ask, download, Latest, reporting } from "./server.js";
 import { useSuffixes } from "./settings.js";
+import { state, update, watch } from "./store.js";
 import "./tags.js";
 import "./tiles.js";
 import { watchView } from "./watch.js";
@@ -26,26 +27,8 @@ function refresh() {
   const load = ++loads;
   const ready = () => load === loads && ($("view").ariaBusy = false);
   $("view").ariaBusy = true;
-  $("view").classList.remove("stale");
   viewing.grace = view.grace ?? 0;
-  viewing.run(async (signal) => {
-    showProblem(null);
-    try {
-      await view.load(signal, ready);
-    } catch (error) {
-      if (error instanceof Refusal) refused(error.message);
-      throw error;
-    } finally {
-      ready();
-    }
-  });
-}
-
-// What the view still shows is of an older recipe.
-function refused(message) {
-  $("view").classList.add("stale");
-  const number = message.match(/^constraints\.(\d+)/)?.[1];
-  emit("blamed", number ? [number - 1] : []);
+  viewing.run((signal, report) => view.load(signal, ready, report).finally(ready));
 }
 
 function offerFormats(model) {
@@ -61,7 +44,7 @@ function describeModel(delay) {
   clearTimeout(relearn);
   const bare = () => order({ constraints: [], preferences: [], drawn: undefined, hole: undefined });
   relearn = setTimeout(
-    () => learning.run(async (signal) => emit("model", await Model.of(await ask("/studio/model", bare(), signal)))),
+    () => learning.run(async (signal) => update({ model: await Model.of(await ask("/studio/model", bare(), signal)) })),
     delay,
   );
 }
@@ -70,7 +53,6 @@ function show(name) {
   view.leave?.();
   viewing.stop();
   view = VIEWS[name];
-  emit("blamed", []);
   for (const tab of $("tabs").children) tab.ariaSelected = tab.textContent === name;
   $("view").ariaLabel = name;
   fill($("view"), view.element);
@@ -90,7 +72,7 @@ useSchema(start.schema);
 useSuffixes(start.readable);
 fill(
   $("tabs"),
-  Object.keys(VIEWS).map((name) => button(name, () => show(name), { role: "tab" })),
+  Object.keys(VIEWS).map((name) => button(name, () => update({ view: name }), { role: "tab" })),
 );
 fill(
   $("format"),
@@ -130,10 +112,16 @@ if (!(await restore(start.opened))) {
   else await openExample("village");
   forgetHistory();
 }
-on("show", show);
+watch(["model"], ({ model }) => model && emit("model", model));
+watch(["blamed"], ({ blamed }) => emit("blamed", blamed));
+watch(["recipe"], () => emit("constraints"));
+watch(["problem", "notice"], ({ problem, notice }) => {
+  Object.assign($("problem"), { textContent: notice ?? problem ?? "", hidden: !(notice ?? problem) });
+  $("view").classList.toggle("stale", Boolean(problem));
+});
 on("changed", () => {
   refresh();
   describeModel(200);
 });
 describeModel(0);
-show("Map");
+watch(["view"], () => show(state.view));

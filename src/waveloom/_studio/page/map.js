@@ -7,7 +7,7 @@ import { button, checkbox, choice, fill, h, labelled } from "./dom.js";
 import { failureCard, markSpot } from "./failure.js";
 import { canLock, withLocks, withoutLocks } from "./locks.js";
 import { overlay } from "./overlays.js";
-import { edit, emit, newSeed, on, order, project } from "./project.js";
+import { edit, newSeed, on, order, project } from "./project.js";
 import { ask, Latest } from "./server.js";
 import { Viewport } from "./viewport.js";
 
@@ -40,7 +40,6 @@ function pin(cell, gesture) {
   const pinned = tool === "pin" ? [{ kind: "place", tiles: [map.model.exactName(brush)], at }] : [];
   const others = (project.recipe.constraints ?? []).filter((rule) => !isPin(rule) || String(rule.at) !== String(at));
   edit(({ recipe }) => (recipe.constraints = [...others, ...pinned]), gesture);
-  emit("constraints");
 }
 
 // Dragging marks a box. One that begins on a locked cell unlocks.
@@ -178,7 +177,7 @@ on("edited", () => map && showLocks());
 export const mapView = {
   element: h("section", {}, toolbar, palette, h("div.stage", {}, viewport.element, side), status),
   grace: 250,
-  async load(signal) {
+  async load(signal, ready, report) {
     const asked = order();
     const answer = await ask("/studio/map", asked, signal);
     const model = await Model.of(answer.model);
@@ -191,7 +190,7 @@ export const mapView = {
     layout = wanted;
     side.hidden = Boolean(map.grid);
     fill(side, !map.grid && failureCard(map, model));
-    emit("blamed", map.constraints ?? []);
+    report({ blamed: map.constraints ?? [] });
     if (showsPicture()) await loadPicture(signal);
     show(false);
     showStatus();

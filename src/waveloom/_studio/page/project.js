@@ -1,5 +1,7 @@
 // The recipe and its files: their history, and their place in the browser's storage.
 
+import { state, update } from "./store.js";
+
 const MOST_UNDONE = 200;
 const events = new EventTarget();
 const [past, future] = [[], []];
@@ -8,7 +10,8 @@ let lastGesture = null;
 // `files` has base64 by name. `locks` lists the cells that the next reroll keeps.
 export let project = { recipe: {}, files: {}, locks: [] };
 
-export const order = (keys = {}) => ({ recipe: { ...project.recipe, ...keys }, files: project.files });
+export const order = (keys = {}) => ({ ...state.order, recipe: { ...state.order.recipe, ...keys } });
+export const orderWithSeed = (seed) => order({ seed });
 export const on = (name, listener) => events.addEventListener(name, (event) => listener(event.detail));
 export const emit = (name, detail) => events.dispatchEvent(new CustomEvent(name, { detail }));
 export const newSeed = () => Math.floor(Math.random() * 1e6);
@@ -53,6 +56,8 @@ function become(next) {
     names.some((name) => next.files[name] !== project.files[name]);
   project = next;
   shelf("readwrite").put(project, slot);
+  const { recipe, files } = project;
+  update({ recipe, files, order: changed ? { recipe, files } : state.order });
   emit("edited");
   if (changed) emit("changed");
 }

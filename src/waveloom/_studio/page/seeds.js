@@ -3,8 +3,9 @@
 import { Model } from "./art.js";
 import { Board } from "./board.js";
 import { button, fill, h } from "./dom.js";
-import { emit, newSeed, order, project, set } from "./project.js";
+import { newSeed, orderWithSeed, set } from "./project.js";
 import { ask } from "./server.js";
+import { state, update } from "./store.js";
 
 const COUNT = 6;
 const cards = h("div.scroll.seeds");
@@ -24,7 +25,7 @@ async function pictureOf(map, asked, signal) {
 
 function adopt(seed) {
   set("seed", seed);
-  emit("show", "Map");
+  update({ view: "Map" });
 }
 
 export const seedsView = {
@@ -40,9 +41,9 @@ export const seedsView = {
     h("div.stage", {}, cards),
   ),
   async load(signal, ready) {
-    const first = project.recipe.seed;
+    const first = state.recipe.seed;
     for (let seed = first; seed < first + COUNT; seed++) {
-      const asked = order({ seed });
+      const asked = orderWithSeed(seed);
       const picture = await pictureOf(await ask("/studio/map", asked, signal), asked, signal);
       if (seed === first) fill(cards);
       cards.append(button([picture, `Seed ${seed}`], () => adopt(seed)));

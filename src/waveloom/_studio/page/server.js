@@ -1,6 +1,6 @@
 // Requests to the server.
 
-import { showProblem } from "./dom.js";
+import { reporter, update } from "./store.js";
 
 export class Refusal extends Error {}
 
@@ -45,14 +45,17 @@ export async function download(path, body) {
   setTimeout(() => URL.revokeObjectURL(link.href), 60000);
 }
 
-export async function reporting(work) {
+async function catching(work, onrefusal) {
   try {
     await work();
   } catch (error) {
-    if (error instanceof Refusal) showProblem(error.message);
+    if (error instanceof Refusal) onrefusal(error.message);
     else if (error.name !== "AbortError") throw error;
   }
 }
+
+// For what the user asks once, such as an export.
+export const reporting = (work) => catching(work, (notice) => update({ notice }));
 
 // Runs one job at a time. A new one stops the old, which first gets `grace` ms, so a steady stroke still shows results.
 export class Latest {
@@ -80,7 +83,9 @@ export class Latest {
       const work = this.#next;
       const control = new AbortController();
       [this.#current, this.#next] = [{ control, began: performance.now() }, null];
-      await reporting(() => work(control.signal)).catch(reportError);
+      const report = reporter(control.signal);
+      const onrefusal = (problem) => this.#next || report({ problem });
+      await catching(() => work(control.signal, report), onrefusal).catch(reportError);
     }
     this.#current = null;
   }

@@ -4,7 +4,7 @@ import { Model } from "./art.js";
 import { Board, NOTHING_FITS } from "./board.js";
 import { button, checkbox, counted, fill, h, labelled, select } from "./dom.js";
 import { failureCard, markSpot } from "./failure.js";
-import { emit, order } from "./project.js";
+import { order } from "./project.js";
 import { ask, Latest, lines } from "./server.js";
 import { Timeline } from "./timeline.js";
 import { Viewport } from "./viewport.js";
@@ -181,7 +181,7 @@ export const watchView = {
     setPlaying(false);
     hovering.stop();
   },
-  async load(signal, ready) {
+  async load(signal, ready, report) {
     this.leave();
     [asked, timeline, end] = [order(), null, null];
     model = await Model.of(await ask("/studio/model", asked, signal));
@@ -197,7 +197,7 @@ export const watchView = {
       showCell(null);
       ready();
     }
-    emit("blamed", end?.constraints ?? []);
+    report({ blamed: end?.constraints ?? [] });
     if (!playing) pauseAt(timeline.at);
   },
 };

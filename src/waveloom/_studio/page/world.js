@@ -4,8 +4,9 @@ import { Model } from "./art.js";
 import { Board } from "./board.js";
 import { button, fill, h, labelled, numberInput } from "./dom.js";
 import { hasLocks, withoutLocks } from "./locks.js";
-import { edit, emit, order, project } from "./project.js";
+import { edit, order } from "./project.js";
 import { ask, Latest } from "./server.js";
+import { state } from "./store.js";
 import { Viewport } from "./viewport.js";
 
 const [SIDE, MOST_KEPT, MOST_EXPORTED] = [64, 160, 512];
@@ -79,10 +80,9 @@ function refuse(edged) {
       next.recipe.constraints = next.recipe.constraints?.filter((_, number) => !edged.includes(number));
       withoutLocks(next);
     });
-    emit("constraints");
   };
-  const names = edged.map((number) => `constraint ${number + 1} (${project.recipe.constraints[number].kind})`);
-  const text = [...names, hasLocks(project.recipe) && "the locked cells"].filter(Boolean).join(", ");
+  const names = edged.map((number) => `constraint ${number + 1} (${state.recipe.constraints[number].kind})`);
+  const text = [...names, hasLocks(state.order.recipe) && "the locked cells"].filter(Boolean).join(", ");
   const message = h("p", {}, `A world has no edges and no total, so it cannot keep ${text}.`);
   fill(notice, h("div.card.advice", {}, message, button("Remove them", remove)));
   status.textContent = "";
@@ -96,12 +96,12 @@ export const worldView = {
     const [x, y] = [width, height].map((cells, axis) => Math.round(viewport.centre[axis] - cells / 2));
     return model && isStrip() ? [x, 0, width, model.height] : [x, y, width, height];
   },
-  async load(signal) {
+  async load(signal, ready, report) {
     fetching.stop();
     [model, squares, asked] = [null, new Map(), order()];
     const latest = await Model.of(await ask("/studio/model", asked, signal));
-    emit("blamed", latest.edged);
-    notice.hidden = !latest.edged.length && !hasLocks(project.recipe);
+    report({ blamed: latest.edged });
+    notice.hidden = !latest.edged.length && !hasLocks(state.order.recipe);
     toolbar.hidden = !notice.hidden;
     viewport.redraw();
     if (!notice.hidden) return refuse(latest.edged);
