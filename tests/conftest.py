@@ -13,6 +13,8 @@ from PIL import Image
 
 from waveloom._cli import main
 
+pytest_plugins = ["studio_page"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
