@@ -18,8 +18,8 @@ from waveloom._abi import targets  # noqa: E402
 
 def _target() -> str:
     target = os.environ.get("WAVELOOM_TARGET") or targets.this_platform()
-    if target not in targets.TARGETS:
-        sys.exit(f"Waveloom has no solver for {target}. It runs on {', '.join(targets.TARGETS)}.")
+    if target not in targets.PLATFORMS:
+        sys.exit(f"Waveloom has no solver for {target}. It runs on {', '.join(targets.PLATFORMS)}.")
     return target
 
 

@@ -15,7 +15,7 @@ import pytest
 import waveloom
 from waveloom._abi import targets
 from waveloom._abi.structs import Array, is_struct
-from waveloom._kernel.interface import EXPORTS
+from waveloom._kernel.exports import EXPORTS
 from waveloom._solve import library
 
 COMPILER = {"numba", "llvmlite", "ziglang"}

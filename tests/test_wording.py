@@ -46,7 +46,7 @@ def test_every_key_s_flag_is_known():
 def test_no_message_of_the_library_keeps_a_flag():
     root = Path(waveloom.__file__).parent
     only_for_commands = [*root.glob("_cli/*"), root / "_studio/serve.py", root / "_recipe/examples.py"]
-    only_for_commands += [*root.glob("_compiler/*"), root / "_solve/library.py"]
+    only_for_commands += [*root.glob("_compiler/*"), *root.glob("_kits/**/*"), root / "_solve/library.py"]
     flag, texts = re.compile(r"(?<![^\s(])(--[a-z]{3}|-[no]\b)"), []
     for path in set(root.rglob("*.py")) - {*only_for_commands, root / "_wording.py"}:
         nodes = list(ast.walk(ast.parse(path.read_bytes())))

@@ -1,13 +1,12 @@
 """The compiled recipe: rules, constraints and preferences as flat bytes, with every name resolved, and no size.
 
-The bytes are a `Header`, a `Section` for each field of `Recipe` in order, and then the sections' contents.
+The bytes are the sections of a `Recipe`. Games ship them within an `export`, which says what a change here then needs.
 """
 
-from typing import Any, get_args, get_origin
+from typing import Any
 
-import numpy as np
-
-from .structs import I32, U8, U16, U32, Array, Struct, Table, array_of, layout_of, size_of
+from .sections import pack_sections
+from .structs import I32, U8, U16, U32, Array, Struct, Table
 
 MAGIC = int.from_bytes(b"WAVELOOM", "little")
 VERSION = 1
@@ -23,18 +22,6 @@ ORDERS = AUTO_ORDER, ENTROPY, FEWEST, SCANLINE = range(4)
 RECOVERIES = AUTO_RECOVERY, BACKTRACK, RESTART = range(3)
 # In the order of judging: a mend may break a later kind to serve an earlier one, but not the reverse.
 FILTERS = SPACING, RUN, CONNECTED, ROOMS, COUNT, PATH = range(6)
-
-
-class Header(Struct):
-    magic: int
-    version: int
-    sections: int
-
-
-class Section(Struct):
-    offset: int  # a multiple of 8
-    rows: int
-    width: int  # 1 for an array
 
 
 class Settings(Struct):
@@ -222,9 +209,6 @@ class Recipe(Struct):
     plain_biases: Array[I32]  # [patterns] for the first pass
 
 
-ITEM_SIZES = [size_of(get_args(field.kind)[0]) for field in layout_of(Recipe).fields.values()]
-
-
 def words_for(patterns: int) -> int:
     """In a row of bits, which is one vector or a whole number of the widest."""
     return 1 if patterns <= 64 else 2 if patterns <= 128 else (patterns + 255) // 256 * 4
@@ -232,15 +216,4 @@ def words_for(patterns: int) -> int:
 
 def pack(**sections: Any) -> bytes:
     """Takes the fields of `Recipe`, as arrays or lists."""
-    fields, table, contents = layout_of(Recipe).fields, [], []
-    offset = size_of(Header) + len(fields) * size_of(Section)
-    for name, (kind, _) in fields.items():
-        given = sections.pop(name, ())
-        items = array_of(get_args(kind)[0], given) if len(given) else np.zeros((0, 0), np.uint8)
-        table.append((offset, len(items), items.shape[1] if get_origin(kind) is Table else 1))
-        contents += [items.tobytes(), bytes(-items.nbytes % 8)]
-        offset += items.nbytes + -items.nbytes % 8
-    if sections:
-        raise TypeError(f"a recipe has no section {list(sections)}")
-    header = Header(magic=MAGIC, version=VERSION, sections=len(fields))
-    return b"".join([bytes(header), np.array(table, "<i8").tobytes(), *contents])
+    return pack_sections(Recipe, MAGIC, VERSION, sections)

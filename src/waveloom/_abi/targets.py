@@ -27,11 +27,14 @@ TARGETS = {
     "windows-x86_64": Target("x86_64-pc-windows-msvc", "x86-64-v2", ".dll", "win_amd64"),
     "macos-x86_64": Target("x86_64-apple-macosx11.0", "x86-64-v2", ".dylib", "macosx_11_0_x86_64", "x86_64-macos.11.0"),
     "macos-arm64": Target("arm64-apple-macosx11.0", "apple-m1", ".dylib", "macosx_11_0_arm64", "aarch64-macos.11.0"),
+    "android-arm64": Target("aarch64-unknown-linux-android21", "generic", ".so"),
+    "wasm": Target("wasm32-unknown-unknown", "mvp", ".wasm", features="+simd128,+sign-ext,+nontrapping-fptoint"),
 }
+PLATFORMS = [name for name, target in TARGETS.items() if target.wheel]  # on which Waveloom itself runs
 
 
 def this_platform() -> str:
-    """A key of `TARGETS`, if it is one that we build for."""
+    """One of `PLATFORMS`, if it is one that we build for."""
     system = {"win32": "windows", "darwin": "macos"}.get(sys.platform, sys.platform)
     machine = platform.machine().lower()
     machine = {"amd64": "x86_64", "aarch64": "arm64"}.get(machine, machine)
@@ -49,6 +52,21 @@ def source_digest() -> str:
 def library_name(target: str, checked: bool = False) -> str:
     """It has a digest of the kernel's source, so a stale library is never found."""
     return f"kernel-{source_digest()}-{target}{'-checked' if checked else ''}{TARGETS[target].suffix}"
+
+
+def name_in_game(target: Target) -> str:
+    """What a program that is linked with the shared library looks for."""
+    return f"{'lib' if target.suffix in ('.so', '.dylib') else ''}waveloom{target.suffix}"
+
+
+def archive_file(library: Path) -> Path:
+    """The static library, which is built beside the shared one."""
+    return library.with_suffix(".a")
+
+
+def import_file(library: Path) -> Path:
+    """What a linker needs in place of a DLL."""
+    return library.with_suffix(".lib")
 
 
 def checksum_file(library: Path) -> Path:

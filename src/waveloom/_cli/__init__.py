@@ -134,6 +134,37 @@ def batch(
 
 
 @app.command()
+@recipe_flags(
+    *("size", "periodic", "Model", "drawn", "hole", "reroll", "offset", "mask"),
+    *("resemble", "order", "noise", "rarity", "recovery", "budget"),
+)
+def export(
+    source: Source,
+    out: Annotated[Path, _option(*_OUT, metavar="PATH", help="The .wlr file.")],
+    periodic_axes: Axes = None,
+    **keys: Any,
+) -> None:
+    """Save a compiled recipe, from which a game makes new maps without Python."""
+    from .games import export_recipe
+
+    export_recipe(source, _wrapping(keys, periodic_axes), out)
+
+
+@app.command()
+def runtime(
+    kind: Annotated[str, typer.Argument(help="web, c, unity or godot.", show_default=False)],
+    out: Annotated[Path, _option(*_OUT, metavar="PATH", help="The folder to write.")],
+    target: Annotated[
+        list[str] | None, _option(metavar="NAME", help="Only this platform, such as linux-x86_64; may repeat.")
+    ] = None,
+) -> None:
+    """Write all that a kind of game needs to run exported recipes."""
+    from .games import write_runtime
+
+    write_runtime(kind, target or [], out)
+
+
+@app.command()
 def studio(
     source: Annotated[list[str] | None, typer.Argument(help="What to open first.", show_default=False)] = None,
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free one.")] = 8642,

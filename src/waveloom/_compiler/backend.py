@@ -6,13 +6,14 @@ import re
 import subprocess
 import sys
 import tempfile
+import uuid
 from collections.abc import Iterable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from llvmlite import binding
 
-from .._abi.targets import Target
+from .._abi.targets import Target, archive_file, import_file, name_in_game
 
 _ADVANCE = "waveloom_advance"
 _AVX2_CPU = "x86-64-v3"
@@ -85,8 +86,10 @@ def objects(portable: str, target: Target, exports: list[str], checked: bool = F
     speed = 1 if checked else 2
     if checked or not (target.triple.startswith("x86_64") and platform.machine() in ("x86_64", "AMD64")):
         return [_object([portable, _NO_AVX2], target, target.cpu, exports, speed)]
-    plain, fast = (portable.replace(f"@{_ADVANCE}(", f"@advance.{name}(") for name in ("plain", "avx2"))
-    fast = fast.replace("define i64 @advance.avx2(", "define hidden i64 @advance.avx2(")
+    plain, fast = (
+        portable.replace(f"define i64 @{_ADVANCE}(", f"define {renamed}(") + f"declare i64 @{_ADVANCE}(ptr, i64, i64)"
+        for renamed in ("i64 @advance.plain", "hidden i64 @advance.avx2")
+    )
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         second = pool.submit(_object, [fast, _NO_AVX2], target, _AVX2_CPU, ["advance.avx2"], speed)
         return [_object([plain, _ASK_FOR_AVX2, _CHOOSE], target, target.cpu, exports, speed), second.result()]
@@ -132,25 +135,40 @@ def _zig(words: list[str], folder: str) -> None:
 
 
 def link(parts: list[bytes], target: Target, exports: list[str], library: Path) -> None:
+    """Writes the shared library last, and beside it what a C programmer may link with."""
     with tempfile.TemporaryDirectory() as folder:
         names = [f"part{number}.o" for number in range(len(parts))]
         for name, part in zip(names, parts, strict=True):
             Path(folder, name).write_bytes(part)
-        made = f"waveloom{target.suffix}"
+        made, archive_format, products = name_in_game(target), "gnu", {archive_file(library): "static.a"}
         if "windows" in target.triple:
             Path(folder, "runtime.s").write_text(_WINDOWS_RUNTIME, "ascii")
             _zig(["clang", "-target", target.triple, "-c", "runtime.s", "-o", "runtime.o"], folder)
-            words = ["lld-link", "/dll", "/noentry", "/nodefaultlib", "/brepro", f"/out:{made}", "runtime.o"]
-            words += [f"/export:{name}" for name in exports]
+            words = ["lld-link", "/dll", "/noentry", "/nodefaultlib", "/brepro", f"/out:{made}", "/implib:import.lib"]
+            words += ["runtime.o", *(f"/export:{name}" for name in exports)]
+            archive_format, products[import_file(library)] = "coff", "import.lib"
         elif "apple" in target.triple:
-            words = ["cc", "-target", target.zig, "-shared", "-nostdlib", "-o", made]
+            words = [
+                "cc",
+                "-target",
+                target.zig,
+                "-shared",
+                "-nostdlib",
+                f"-Wl,-install_name,@rpath/{made}",
+                "-o",
+                made,
+            ]
+            archive_format = "darwin"
         elif "wasm" in target.triple:
-            words = ["wasm-ld", "--no-entry", "--strip-all", "--export=__heap_base", "-o", made]
+            words = ["wasm-ld", "--no-entry", "--strip-all", "--stack-first", "--export=__heap_base", "-o", made]
             words += [f"--export={name}" for name in exports]
         else:
-            words = ["ld.lld", "-shared", "--no-undefined", "-z", "noexecstack", "-Bsymbolic", "-o", made]
+            words = ["ld.lld", "-shared", "--no-undefined", "-z", "noexecstack", "-Bsymbolic", "-soname", made]
+            words += ["-z", "max-page-size=65536", "-o", made]  # Android's pages may have 16 KB, and Linux's 64
         _zig([*words, *names], folder)
+        _zig(["ar", f"--format={archive_format}", "rcsD", "static.a", *names], folder)
         library.parent.mkdir(parents=True, exist_ok=True)
-        draft = library.with_suffix(".part")
-        draft.write_bytes(Path(folder, made).read_bytes())
-        draft.replace(library)
+        for path, name in (products | {library: made}).items():
+            draft = path.with_suffix(f".{uuid.uuid4().hex}.part")
+            draft.write_bytes(Path(folder, name).read_bytes())
+            draft.replace(path)

@@ -16,7 +16,7 @@ def build(target: str, folder: Path, checked: bool = False) -> Path:
     """The library in that folder. Those of other sources are removed from it."""
     library = folder / library_name(target, checked)
     if not is_intact(library):
-        from .._kernel.interface import EXPORTS
+        from .._kernel.exports import EXPORTS
         from .backend import link, objects
 
         for stale in folder.glob("kernel-*"):

@@ -17,8 +17,8 @@ from numba import types
 from numba.core import cgutils, codegen, compiler, compiler_machinery, errors, registry, typed_passes, untyped_passes
 from numba.core.typing import signature
 
-from .._kernel import interface
 from .._kernel import primitives as kernel_primitives
+from .._kernel.exports import EXPORTS
 from . import primitives  # noqa: F401 (it defines them)
 from .backend import joined as joined_ir
 from .values import ARRAY, INT, ArrayType, define, joined, type_of
@@ -157,7 +157,7 @@ def _export(module: Any, function: Function, name: str) -> None:
 
 def _texts(share: int, shares: int) -> Iterator[str]:
     """Of one share of the functions, so that several processes can work at once."""
-    functions, library, exports = _reachable(list(interface.EXPORTS)), _Modules(), ir.Module("exports")
+    functions, library, exports = _reachable(list(EXPORTS)), _Modules(), ir.Module("exports")
     names = {
         one: f"{one.__module__.rpartition('.')[2]}.{one.__name__}.{number}" for number, one in enumerate(functions)
     }
@@ -175,7 +175,7 @@ def _texts(share: int, shares: int) -> Iterator[str]:
             faults.append(f"{function.__module__}.{function.__name__}: {error}")
     if faults:
         sys.exit("\n".join(faults))
-    for function in interface.EXPORTS[share::shares]:
+    for function in EXPORTS[share::shares]:
         _export(exports, function, names[function])
     yield from map(str, [exports, *library.modules])
     for helper in library.helpers:  # Numba's own, such as `min`, which other shares have too

@@ -4,14 +4,13 @@ import operator
 from collections.abc import Callable
 from typing import Any, get_origin
 
-import numpy as np
 from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils, imputils
 from numba.core.typing import signature
 
-from .._abi.recipe import Recipe, Section
-from .._abi.structs import Struct, Table, layout_of, size_of
+from .._abi.sections import Section
+from .._abi.structs import Struct, Table, array_of, layout_of, size_of
 from .._kernel import primitives
 from .values import (
     ALLOCATION,
@@ -68,7 +67,11 @@ _simple(primitives.wrapping_add, lambda builder, one, other: builder.add(one, ot
 _simple(primitives.wrapping_multiply, lambda builder, one, other: builder.mul(one, other))
 _simple(primitives.sqrt, lambda builder, number: _call(builder, "llvm.sqrt.f64", FLOAT, number))
 _simple(primitives.has_avx2, lambda builder: _call(builder, HAS_AVX2, ir.IntType(1)))
-_simple(primitives.address_of, lambda builder, array: builder.ptrtoint(parts_of(builder, array)[0], INT))
+_simple(primitives.bytes_at, lambda builder, address, count: joined(builder, builder.inttoptr(address, POINTER), count))
+_simple(
+    primitives.advance_fastest,
+    lambda builder, search, *rest: _call(builder, "waveloom_advance", INT, builder.inttoptr(search, POINTER), *rest),
+)
 
 
 def _vector_at(context: Any, builder: Any, kind: ArrayType, array: Any, index: Any, count: int) -> tuple[Any, str]:
@@ -176,7 +179,7 @@ class _KindType(types.Dummy):
 
 
 def _constant(context: Any, builder: Any, kind: ArrayType, value: primitives.Constant[Any]) -> Any:
-    data = cgutils.make_bytearray(np.asarray(value.items).astype("<f8" if kind.item is float else "<i8").tobytes())
+    data = cgutils.make_bytearray(array_of(value.kind, value.items).tobytes())
     variable = cgutils.global_constant(builder.module, builder.module.get_unique_name("constant"), data)
     variable.align = 8
     return joined(builder, builder.bitcast(variable, POINTER), INT(len(value.items)))
@@ -194,12 +197,16 @@ def _items_at(_: Any, builder: Any, __: Any, args: Any) -> Any:
     return joined(builder, builder.inttoptr(args[1], POINTER), args[2])
 
 
-def _point_to_sections(_: Any, builder: Any, __: Any, args: Any) -> None:
-    recipe, sections, start = args
-    for index, name in enumerate(layout_of(Recipe).fields):
+def _address_of(_: Any, builder: Any, sig: Any, args: Any) -> Any:
+    return builder.ptrtoint(args[0] if isinstance(sig.args[0], StructType) else parts_of(builder, args[0])[0], INT)
+
+
+def _point_to_sections(_: Any, builder: Any, sig: Any, args: Any) -> None:
+    whole, sections, start = args
+    for index, name in enumerate(layout_of(sig.args[0].kind).fields):
         section = item(builder, Section, parts_of(builder, sections)[0], INT(index))[0]
         at, *shape = (read(builder, *field(builder, Section, section, part)) for part in ("offset", "rows", "width"))
-        pointer, kind, owner = field(builder, Recipe, recipe, name)
+        pointer, kind, owner = field(builder, sig.args[0].kind, whole, name)
         data = builder.inttoptr(builder.add(start, at), POINTER)
         write(builder, pointer, kind, owner, joined(builder, data, *shape[: 2 if get_origin(kind) is Table else 1]))
 
@@ -209,12 +216,13 @@ _typeof_class = extending.typeof_impl.dispatch(type)
 extending.typeof_impl.register(type)(
     lambda kind, c: _KindType(kind) if issubclass(kind, Struct) else _typeof_class(kind, c)
 )
-extending.typeof_impl.register(primitives.Constant)(lambda value, _: ArrayType(type(value.items[0])))
+extending.typeof_impl.register(primitives.Constant)(lambda value, _: ArrayType(value.kind))
 imputils.lower_constant(ArrayType)(_constant)
+define(primitives.address_of, lambda data: signature(types.int64, data), _address_of)
 define(primitives.on_stack, lambda kind: signature(StructType(kind.kind), kind), _on_stack)
 define(primitives.items_at, lambda kind, *_: signature(ArrayType(kind.kind), kind, types.int64, types.int64), _items_at)
 define(
     primitives.point_to_sections,
-    lambda recipe, sections, _: signature(types.none, recipe, sections, types.int64),
+    lambda whole, sections, _: signature(types.none, whole, sections, types.int64),
     _point_to_sections,
 )

@@ -1,4 +1,4 @@
-"""The C interface. Every function returns a 64-bit integer, and takes an array as a pointer and a length."""
+"""The C interface for Python. Every function returns a 64-bit integer, and takes an array as a pointer and a length."""
 
 from .._abi.job import (
     AROUND_TROUBLE,
@@ -13,7 +13,7 @@ from .._abi.job import (
     Job,
     Report,
 )
-from .._abi.recipe import BACKTRACK, Settings
+from .._abi.recipe import BACKTRACK, Recipe, Settings
 from .._abi.structs import I32, U8, U32, Array, size_of
 from .attempts import begin_first_attempt
 from .board import is_free, lay_out_board, prepare_board, showing, sites_shown_by
@@ -49,13 +49,9 @@ def _trail_for(settings: Settings, cells: int) -> int:
     return 2 * cells + 2 * TRAIL_KEPT
 
 
-def _lay_out(search: Search, data: Array[U8], job: Job, start: int) -> int:
-    """Returns the bytes that it takes, or what is wrong. It writes nothing but `search` itself."""
-    status = open_recipe(search.recipe, data)
-    if status == RUNNING:
-        status = check_size(search.recipe, job)
-    if status != RUNNING:
-        return status
+def _lay_out(search: Search, recipe: Recipe, job: Job, start: int) -> int:
+    """Returns the bytes that it takes. It writes nothing but `search` itself."""
+    search.recipe = recipe
     arena, board, wave = on_stack(Arena), search.board, search.wave
     arena.start, search.job = (start + _SEARCH_BYTES + _ALIGNMENT - 1) & -_ALIGNMENT, job
     lay_out_board(board, arena, search.recipe, search.job)
@@ -79,18 +75,31 @@ def _lay_out(search: Search, data: Array[U8], job: Job, start: int) -> int:
     return _SEARCH_BYTES + _ALIGNMENT + arena.used
 
 
-def waveloom_memory(recipe: Array[U8], job: Job) -> int:
-    """The bytes that a search needs, or else a negative number that says what is wrong. Most are never touched."""
+def search_bytes(recipe: Recipe, job: Job) -> int:
     return _lay_out(on_stack(Search), recipe, job, 0)
 
 
-def waveloom_start(memory: Array[U8], recipe: Array[U8], job: Job) -> int:
+def waveloom_memory(data: Array[U8], job: Job) -> int:
+    """The bytes that a search needs, or else a negative number that says what is wrong. Most are never touched."""
+    recipe = on_stack(Recipe)
+    status = open_recipe(recipe, data)
+    if status == RUNNING:
+        status = check_size(recipe, job)
+    return search_bytes(recipe, job) if status == RUNNING else status
+
+
+def waveloom_start(memory: Array[U8], data: Array[U8], job: Job) -> int:
     """Begins a search in zeroed memory, whose address then names it. The recipe must outlast it. Returns the status."""
-    needed = waveloom_memory(recipe, job)
+    needed, recipe = waveloom_memory(data, job), on_stack(Recipe)
     if needed < 0 or len(memory) < needed:
         return needed if needed < 0 else TOO_LITTLE_MEMORY
-    search = items_at(Search, address_of(memory), 1)[0]
-    _lay_out(search, recipe, job, address_of(memory))
+    open_recipe(recipe, data)
+    return begin_search(items_at(Search, address_of(memory), 1)[0], recipe, job)
+
+
+def begin_search(search: Search, recipe: Recipe, job: Job) -> int:
+    """It lies at the start of enough zeroed memory. Returns the status."""
+    _lay_out(search, recipe, job, address_of(search))
     search.has_avx2, search.random.state = has_avx2(), job.seed
     search.rejected = search.blame.cell = NO_CELL
     search.blame.culprit = MODEL

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-from .._abi.recipe import Recipe, Section
+from .._abi.sections import Section
 from .._abi.structs import U8, Array, Item, Struct
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -27,10 +27,11 @@ def switch(cases: Sequence[Callable[..., Item]]) -> Callable[..., Item]:
 
 
 class Constant(Array[Item]):
-    """Numbers that are worked out when the kernel is compiled."""
+    """Numbers or bytes that are worked out when the kernel is compiled."""
 
     def __init__(self, items: Iterable[Item]) -> None:
         self.items = list(items)
+        self.kind: Any = U8 if isinstance(items, bytes) else type(self.items[0])
 
 
 class Arena(Struct):
@@ -56,10 +57,15 @@ def on_stack(kind: type[Kind]) -> Kind:
     """Zeroed. It lasts until the function returns."""
 
 
-def address_of(data: Array[U8]) -> int: ...
+def address_of(data: Array[Any] | Struct) -> int: ...
+def bytes_at(address: int, count: int) -> Array[U8]: ...
 def items_at(kind: type[Kind], address: int, count: int) -> Array[Kind]: ...
-def point_to_sections(recipe: Recipe, sections: Array[Section], start: int) -> None: ...
+def point_to_sections(owner: Struct, sections: Array[Section], start: int) -> None: ...
 def has_avx2() -> bool: ...
+
+
+def advance_fastest(search: int, work: int, decision_limit: int) -> int:
+    """Calls the exported `waveloom_advance`, which picks the code for this processor. Takes the search's address."""
 
 
 def sqrt(number: float) -> float: ...

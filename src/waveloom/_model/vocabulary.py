@@ -35,15 +35,15 @@ class Vocabulary:
                 tagged.setdefault(composed(tag), []).append(number)
         for alias, tile in aliases.items():
             named.setdefault(composed(_in_full(alias)), named[composed(_in_full(tile))])
-        self._tiles, self._numbers = tiles, by_piece(tiles) | tagged | named  # the later meanings win
+        self._tiles, self.meanings = tiles, by_piece(tiles) | tagged | named  # the later meanings win
 
     def tiles(self, names: Sequence[str]) -> NDArray[np.bool_]:
         """Which tiles the names mean, with one more entry, always false, for -1 to index."""
         chosen = np.zeros(len(self._tiles) + 1, bool)
         for name in map(composed, names):
-            if name not in self._numbers:
+            if name not in self.meanings:
                 raise unknown(
                     "tile or tag", name, [word for tile in self._tiles for word in (tile.name, *sorted(tile.tags))]
                 )
-            chosen[self._numbers[name]] = True
+            chosen[self.meanings[name]] = True
         return chosen

@@ -1,0 +1,6 @@
+"""All that the library exports."""
+
+from . import interface
+from .game import interface as game
+
+EXPORTS = (*interface.EXPORTS, *game.EXPORTS)
