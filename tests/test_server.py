@@ -75,10 +75,11 @@ def test_the_steps_are_changes_that_add_up_to_the_map(client, name):
 def test_the_path_overlay_is_a_shortest_route(client, name):
     project = client.get(f"/studio/examples/{name}").json()
     view = client.post("/studio/map", json=project | {"recipe": project["recipe"] | {"seed": 1}}).json()
-    [route] = [one["route"] for one in view["overlays"] if one["name"] == "Path"]
+    [path] = [one for one in view["overlays"] if one["name"] == "Path"]
+    route = [path["start"], *(move["cells"][-1] for move in path["moves"])]
     [rule] = [rule for rule in project["recipe"]["constraints"] if rule["kind"] == "path"]
     result = waveloom.generate(name, seed=1)
-    assert [result.names[y, x] for x, y in (route[-1], route[0])] == rule["from"] + rule["to"]
+    assert [result.names[y, x] for x, y in (route[0], route[-1])] == rule["from"] + rule["to"]
     exact = rule | {"min_length": len(route) - 1, "max_length": len(route) - 1}
     assert waveloom.check(name, result.grid, constraints=[exact]) == []
     assert np.abs(np.diff(route, axis=0))[:, 0].max() <= rule.get("jump_length", 1)

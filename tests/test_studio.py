@@ -140,22 +140,6 @@ def test_a_folder_offers_its_files_settings_mend_them_and_warnings_show(ui, writ
     expect(ui.status).to_contain_text("512 patterns")
 
 
-def test_seeds_worlds_and_slices(ui):
-    page = ui.page
-    ui.show("Seeds")
-    ui.press("Seed 4")
-    expect(ui.status).to_contain_text("seed 4")
-    ui.example("overworld", "128×88")
-    ui.show("World")
-    ui.enter("Go to x", 10**12)
-    expect(ui.status).to_contain_text("(1000000000000, 0) · drag")
-    assert len(np.unique(ui.names())) > 5
-    ui.show("Map")
-    ui.example("town", "14×14×4")
-    with page.expect_request(lambda request: "picture" in request.url and request.post_data_json["size"][2] == 2):
-        page.get_by_label("Slice").fill("1")
-
-
 @pytest.mark.parametrize("view", ["Map", "Watch", "Seeds", "World", "Inspect"])
 def test_every_control_has_a_name_and_a_narrow_page_does_not_scroll_sideways(ui, view):
     ui.page.set_viewport_size({"width": 380, "height": 700})

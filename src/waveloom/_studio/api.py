@@ -1,10 +1,7 @@
 """The public HTTP API."""
 
-import collections
 import contextlib
 import json
-import math
-import threading
 from collections.abc import AsyncGenerator
 from typing import Annotated, Any, Literal
 
@@ -13,23 +10,18 @@ from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
 from starlette.background import BackgroundTask
 
-from .._api.level import plan_of
-from .._api.model import Model
 from .._api.run import Run
-from .._api.world import World
 from .._constraints.base import Region
 from .._inspect.findings import Findings, inspect
 from .._wording import with_keys
 from .downloads import SUFFIXES, map_download
 from .frames import Steps
 from .jobs import Jobs, Pulse
-from .limits import MAX_WORLD_CELLS
-from .orders import Opened, Order, opened, refuse_large, refuse_large_map
+from .orders import Order, opened, refuse_large_map
 from .projects import Project
+from .worlds import Worlds, region_of
 
 Format = Annotated[str, Field(description="A file's suffix.", json_schema_extra={"enum": list(SUFFIXES)})]
-
-_WORLDS_KEPT = 2
 
 
 class MapOrder(Order):
@@ -67,29 +59,8 @@ _ERRORS: dict[int | str, dict[str, Any]] = {
 }
 
 
-class Worlds:
-    """The latest few, with their caches. One that is dropped lets its threads go once no request uses it."""
-
-    def __init__(self) -> None:
-        self._kept = collections.deque[tuple[Project, World]](maxlen=_WORLDS_KEPT)
-        self._lock = threading.Lock()
-
-    def of(self, job: Opened) -> World:
-        with self._lock:
-            for project, world in self._kept:
-                if project == job.project and "seed" in project.recipe:
-                    return world
-            level: object = job.model
-            while isinstance(level, Model):
-                chunks = plan_of(level, 0).chunks
-                refuse_large(math.prod(chunks.framed((0,) * chunks.dimensions).shape), MAX_WORLD_CELLS, "chunk")
-                level = level._coarse
-            self._kept.append((job.project, world := World(job.model)))
-            return world
-
-
-def routes(jobs: Jobs, started_with: Project | None) -> APIRouter:
-    router, worlds = APIRouter(prefix="/api", responses=_ERRORS), Worlds()
+def routes(jobs: Jobs, worlds: Worlds, started_with: Project | None) -> APIRouter:
+    router = APIRouter(prefix="/api", responses=_ERRORS)
 
     @router.post("/generate", response_description="The JSON map or another format; a zip if it has several files")
     async def generate(order: MapOrder, request: Request) -> Response:
@@ -108,9 +79,7 @@ def routes(jobs: Jobs, started_with: Project | None) -> APIRouter:
 
         def work(pulse: Pulse) -> Response:
             with opened(order, started_with) as job:
-                endless = worlds.of(job)
-                refuse_large(math.prod(endless._box(order.region, 1 << 62).shape), MAX_WORLD_CELLS, "region")
-                return map_download(job, endless.region(order.region, pulse), order.format)
+                return map_download(job, region_of(worlds.of(job), order.region, pulse), order.format)
 
         return await jobs.run(request, work)
 

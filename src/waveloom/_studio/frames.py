@@ -86,7 +86,9 @@ class Steps:
         yield {"size": search.problem.sites.shape[::-1], "seed": run.seed, "tiles": names}
         pace, frames = 0, 0
         while not frames or search.status == "running":
-            search.advance(pace, self._pulse)
+            run._advance(pace, self._pulse)
+            if run._search is not search:  # what `auto` chose gave no map, and the defaults have their turn
+                search, changes = run._search, Changes(run._search)
             yield changes.frame()
             frames += 1
             pace = self._every or (search.problem.cells.cells // _CELLS_A_DECISION + 1) << frames // _FRAMES_A_PACE

@@ -9,6 +9,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse
 from pydantic import Field, NonNegativeInt
 
+from .._api.job import strategy_of
 from .._api.run import Run
 from .._constraints.base import Point
 from .._errors import BadInput
@@ -22,12 +23,17 @@ from . import views
 from .downloads import SUFFIXES, project_download
 from .jobs import Jobs, Pulse
 from .limits import MAX_CELLS
+from .looks import data_url
 from .orders import Opened, Order, example, opened, refuse_large, refuse_large_map
 from .projects import Project, dropped, workspace_of
 
 
 class _Sample(Order):
     name: str
+
+
+class _Map(Order):
+    first_pass: bool = False
 
 
 class _Cell(Order):
@@ -99,10 +105,15 @@ def routes(jobs: Jobs, started_with: Project | None) -> APIRouter:
         )
 
     @router.post("/map")
-    async def whole_map(order: Order, request: Request) -> Response:
+    async def whole_map(order: _Map, request: Request) -> Response:
+        """With `first_pass`, a map that should resemble its sample comes before it is made to, and is `rough`."""
+
         def view(job: Opened, pulse: Pulse) -> Any:
-            run = Run(job.model)
-            return views.map_view(run, pulse) | {"model": views.model_view(job, run._job.problem.rules)}
+            strategy = strategy_of(job.model._recipe)
+            used = strategy.first_pass() if order.first_pass else strategy
+            run = Run(job.model, resemble=used.resemble) if used != strategy else Run(job.model)
+            made = views.map_view(run, pulse) | {"rough": used != strategy}
+            return made | {"model": views.model_view(job, run._job.problem.rules)}
 
         return await answer(request, order, view)
 
@@ -127,7 +138,7 @@ def routes(jobs: Jobs, started_with: Project | None) -> APIRouter:
                 raise BadInput("grid does not suit size and the tiles.")
             grid = np.reshape(order.grid, order.size[::-1]).astype(np.int32)
             tilemap = TileMap(rules.tiles, grid, job.model._recipe.seed or 0, job.model._recipe.scale, rules.stagger)
-            return views.data_url(picture_of(tilemap))
+            return data_url(picture_of(tilemap))
 
         return await answer(request, order, view)
 

@@ -111,8 +111,11 @@ def model_in(workspace: Workspace, document: Document) -> tuple[Model, tuple[str
         raise BadInput(f"timeout: the server allows {MAX_SECONDS} seconds. Use the command line for longer.")
     shaping = {key: document[key] for key in Learning.model_fields if key in document}
     learnt, warnings = _learnt(workspace, json.dumps(shaping))
-    recipe = recipe.model_copy(update={"timeout": recipe.timeout or MAX_SECONDS})
-    return Model(learnt._rules, recipe, "", learnt._coarse), warnings
+    settings = {key: getattr(recipe, key) for key in recipe.model_fields_set - Learning.model_fields.keys()}
+    settings["timeout"] = recipe.timeout or MAX_SECONDS
+    chosen, given = (one and one.model_copy(update=settings) for one in (learnt._recipe, learnt._given))
+    assert chosen
+    return Model(learnt._rules, chosen, "", learnt._coarse, given, learnt._complaint), warnings
 
 
 def project_of(sources: Sequence[str | Path]) -> Project:

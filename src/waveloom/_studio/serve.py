@@ -18,10 +18,11 @@ from .._api.failures import NoMap
 from .._errors import BadInput
 from .._validation import complaint
 from .._wording import with_keys
-from . import api, private
+from . import api, private, showing
 from .gate import Gate, refusal
 from .jobs import Jobs
 from .projects import Project, project_of
+from .worlds import Worlds
 
 # Windows' registry may say otherwise, and a browser refuses a module or a stylesheet of the wrong type.
 _PAGE_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
@@ -30,9 +31,10 @@ _PAGE_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css
 def application(started_with: Project | None) -> FastAPI:
     # FastAPI's own pages of documentation load scripts from the internet.
     app = FastAPI(title="Waveloom", version=metadata.version("waveloom"), docs_url=None, redoc_url=None)
-    jobs = Jobs()
+    jobs, worlds = Jobs(), Worlds()
     app.add_middleware(Gate)
-    app.include_router(api.routes(jobs, started_with))
+    app.include_router(api.routes(jobs, worlds, started_with))
+    app.include_router(showing.routes(jobs, worlds))
     app.include_router(private.routes(jobs, started_with))
     for suffix, kind in _PAGE_TYPES.items():
         mimetypes.add_type(kind, suffix)

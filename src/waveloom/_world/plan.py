@@ -79,12 +79,18 @@ def refuse_rules_with_edges(plan: Plan) -> None:
 
 def _rules_with_edges(plan: Plan) -> Iterator[str]:
     for number, rule in enumerate(plan.constraints, 1):
-        cause = meaning(rule, plan.chunks.dimensions, bool(plan.chunks.height)).refusal
-        if isinstance(rule, Place) and len(rule.box) == 2 * plan.chunks.dimensions:
-            cause = plan.chunks.why_it_is_outside(Box.of_region(rule.box))
-        if cause:
+        if cause := why_it_needs_edges(rule, plan.chunks):
             yield f"  constraint {number}, {rule}\n    {cause}"
     for number, preference in enumerate(plan.preferences, 1):
-        bounded = plan.chunks.height and "xyz"[plan.chunks.dimensions - 1]
-        if preference.image is not None or preference.along not in (None, bounded):
-            yield f"  preference {number}\n    It is stretched from edge to edge. Use zones."
+        if cause := why_it_needs_edges(preference, plan.chunks):
+            yield f"  preference {number}\n    {cause}"
+
+
+def why_it_needs_edges(rule: Rule | Constraint | Preference, chunks: Chunks) -> str | None:
+    if isinstance(rule, Preference):
+        bounded = chunks.height and "xyz"[chunks.dimensions - 1]
+        is_stretched = rule.image is not None or rule.along not in (None, bounded)
+        return "It is stretched from edge to edge. Use zones." if is_stretched else None
+    if isinstance(rule, Place) and len(rule.box) == 2 * chunks.dimensions:
+        return chunks.why_it_is_outside(Box.of_region(rule.box))
+    return meaning(rule, chunks.dimensions, bool(chunks.height)).refusal

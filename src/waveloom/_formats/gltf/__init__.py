@@ -2,8 +2,8 @@
 
 from ..format import Format, one_file
 from .reading import MeshReader
-from .writing import write
+from .writing import cell_of_tiles, parts_of, write
 
-__all__ = ["FORMATS", "MeshReader"]
+__all__ = ["FORMATS", "MeshReader", "cell_of_tiles", "parts_of"]
 
 FORMATS = {".glb": Format(write=one_file(write))}

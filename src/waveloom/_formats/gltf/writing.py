@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from ..._errors import BadInput
 from ..._grid import Orientation
 from ..._model.solids import (
+    Cell,
     Colours,
     Floats,
     Material,
@@ -122,17 +123,13 @@ def write(tilemap: TileMap) -> bytes:
 
 def _place_tiles(document: _Document, tilemap: TileMap) -> None:
     tiles, grid = tilemap.tiles, tilemap.grid.reshape(-1, *tilemap.grid.shape[-2:])
-    if meshes := [tile._source for tile in tiles if isinstance(tile._source, Mesh)]:
-        corner, size = cell_of(meshes)
-    else:
-        block = block_shape(tiles)
-        corner, size = np.zeros(3), np.array(block[::-1]) / block[-1]
+    corner, size = cell_of_tiles(tiles)
     foot, colours = size * [0.5, 0.5, 0], plain_colours(tiles)
     shared: dict[tuple[str, bool], int | None] = {}
     for number in np.unique(grid).tolist():
         tile, way = tiles[number], Orientation.numbered(tiles[number].orientation)
         if (key := (tile.name, way.mirrored)) not in shared:
-            name, parts = tile.name, [part.moved(-foot) for part in _parts(tile, colours[number], corner, size)]
+            name, parts = tile.name, [part.moved(-foot) for part in parts_of(tile, colours[number], corner, size)]
             if way.mirrored:  # baked in, since engines disagree on a node with a negative scale
                 name, parts = f"{name} mirrored", [part.transformed(np.diag([-1.0, 1, 1])) for part in parts]
             shared[key] = document.mesh(name, parts) if parts else None
@@ -148,7 +145,14 @@ def _place_tiles(document: _Document, tilemap: TileMap) -> None:
             document.add("nodes", {"name": tile.name, "mesh": shared[key], "translation": place, **turn})
 
 
-def _parts(tile: Tile, colour: np.uint32, corner: Floats, size: Floats) -> list[Part]:
+def cell_of_tiles(tiles: Sequence[Tile]) -> Cell:
+    if meshes := [tile._source for tile in tiles if isinstance(tile._source, Mesh)]:
+        return cell_of(meshes)
+    block = block_shape(tiles)
+    return Cell(np.zeros(3), np.array(block[::-1]) / block[-1])
+
+
+def parts_of(tile: Tile, colour: np.uint32, corner: Floats, size: Floats) -> list[Part]:
     """With the cell's corner at the origin."""
     if isinstance(tile._source, Mesh):
         return [part.moved(-corner) for part in tile._source.parts]

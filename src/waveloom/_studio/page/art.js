@@ -1,6 +1,7 @@
 // A model as the server describes it, with the pictures of its tiles.
 
 import { h } from "./dom.js";
+import { Lattice, SQUARES } from "./lattice.js";
 
 const canvasOf = (width, height) => h("canvas", { width, height });
 
@@ -8,16 +9,19 @@ export const nameOf = (tile) => (tile.orientation ? `${tile.name} ${tile.orienta
 const inFull = (tile) => `${tile.name} ${tile.orientation}`;
 export const spoken = (name) => (name === "" ? "(empty)" : name === " " ? "(space)" : name);
 
+export const bytesOf = (base64) => Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+export const imageOf = (dataUrl) => createImageBitmap(new Blob([bytesOf(dataUrl.split(",")[1])]));
+
 export class Model {
   static #latest = { atlas: null };
 
   static async of(description) {
-    if (Model.#latest.atlas !== description.atlas) {
-      const bytes = Uint8Array.from(atob(description.atlas.split(",")[1]), (letter) => letter.charCodeAt(0));
-      const image = await createImageBitmap(new Blob([bytes]));
-      Model.#latest = { atlas: description.atlas, image, sized: new Map() };
-    }
-    return Object.assign(new Model(), description, Model.#latest);
+    const { atlas } = description;
+    const art =
+      Model.#latest.atlas === atlas ? Model.#latest : { atlas, image: await imageOf(atlas), sized: new Map() };
+    Model.#latest = art;
+    const lattice = description.lattice ? new Lattice(description.lattice) : SQUARES;
+    return Object.assign(new Model(), description, art, { lattice });
   }
 
   get names() {
@@ -34,20 +38,11 @@ export class Model {
     return this.tiles.some((other) => other !== tile && other.name === tile.name) ? inFull(tile) : tile.name;
   }
 
-  draw(pen, tile, x, y, side) {
+  draw(pen, tile, x, y, across, down = across) {
     const [width, height] = this.stamp;
-    pen.imageSmoothingEnabled = side < width;
-    pen.drawImage(
-      this.image,
-      (tile % this.columns) * width,
-      Math.floor(tile / this.columns) * height,
-      width,
-      height,
-      x,
-      y,
-      side,
-      side,
-    );
+    const [left, top] = [(tile % this.columns) * width, Math.floor(tile / this.columns) * height];
+    pen.imageSmoothingEnabled = across < width;
+    pen.drawImage(this.image, left, top, width, height, x, y, across, down);
   }
 
   // Each tile's RGBA bytes, as a square of that side.
@@ -68,12 +63,17 @@ export class Model {
   // A window of tiles; the layers of a 3D one lie side by side.
   pattern(grid, side = 54) {
     const n = grid.length === 1 ? 1 : this.n;
-    const [layers, cell] = [grid.length / (n * n), Math.floor(side / n / (grid.length > n * n ? 1.5 : 1))];
-    const canvas = h("canvas.tile", { width: layers * (n * cell + 2) - 2, height: n * cell });
-    grid.forEach((tile, place) => {
-      const [x, y, z] = [place % n, Math.floor(place / n) % n, Math.floor(place / n / n)];
-      this.draw(canvas.getContext("2d"), tile, z * (n * cell + 2) + x * cell, y * cell, cell);
-    });
+    const [layers, bounds] = [grid.length / (n * n), this.lattice.bounds([0, 0, n, n])];
+    const scale = Math.floor(side / Math.max(bounds[2], bounds[3]) / (layers > 1 ? 1.5 : 1)) || 1;
+    const [width, height] = bounds.slice(2).map((length) => Math.ceil(length * scale));
+    const canvas = h("canvas.tile", { width: layers * (width + 2) - 2, height });
+    for (let z = 0; z < layers; z++) {
+      for (const at of this.lattice.backToFront([n, n])) {
+        const [x, y, across, down] = this.lattice.artBox([at % n, Math.floor(at / n)]);
+        const box = [(x - bounds[0]) * scale + z * (width + 2), (y - bounds[1]) * scale, across * scale, down * scale];
+        this.draw(canvas.getContext("2d"), grid[z * n * n + at], ...box);
+      }
+    }
     return Object.assign(canvas, {
       role: "img",
       ariaLabel: grid.map((tile) => spoken(nameOf(this.tiles[tile]))).join(" "),

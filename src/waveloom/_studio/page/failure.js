@@ -13,7 +13,3 @@ export function failureCard({ status, message, around = {} }, model) {
     sides.length > 0 && [h("p", {}, "Around the marked spot:"), sides],
   ];
 }
-
-export function markSpot(view, position, n) {
-  if (position) view.outline(position[0] - 0.5, position[1] - 0.5, n + 1, n + 1, "#ff6b81", 3);
-}

@@ -1,8 +1,10 @@
 // Joins the header, the panels and the views to the project.
 
+import { worded } from "./advice.js";
 import { Model } from "./art.js";
 import { useSchema } from "./constraints.js";
 import { button, fill, h } from "./dom.js";
+import "./exporting.js";
 import { inspectView } from "./inspect.js";
 import { mapView } from "./map.js";
 import "./opening.js";
@@ -31,14 +33,6 @@ function refresh() {
   viewing.run((signal, report) => view.load(signal, ready, report).finally(ready));
 }
 
-function offerFormats(model) {
-  const isLdtk = /\.ldtk$/i.test(project.recipe.source);
-  const [solid, flat] = [model.dimensions === 3 || model.solid, model.dimensions === 2];
-  const suits = { vox: solid, glb: solid, tmx: flat, tmj: flat, tscn: flat, ldtk: isLdtk };
-  for (const option of $("format").options) option.disabled = suits[option.value] === false;
-  if ($("format").selectedOptions[0].disabled) $("format").value = "png";
-}
-
 // The panels need the tiles even while a constraint is half written. They can wait for the end of a stroke.
 function describeModel(delay) {
   clearTimeout(relearn);
@@ -59,24 +53,14 @@ function show(name) {
   refresh();
 }
 
-function exportMap() {
-  const wanted = { ...order(), format: $("format").value };
-  return view === worldView
-    ? download("/api/world", { ...wanted, region: view.region })
-    : download("/api/generate", wanted);
-}
-
 const openExample = async (name) => open(await (await fetch(`/studio/examples/${name}`)).json());
 const start = await (await fetch("/studio/start")).json();
+update({ server: start });
 useSchema(start.schema);
 useSuffixes(start.readable);
 fill(
   $("tabs"),
   Object.keys(VIEWS).map((name) => button(name, () => update({ view: name }), { role: "tab" })),
-);
-fill(
-  $("format"),
-  start.formats.map((suffix) => h("option", { value: suffix }, `.${suffix}`)),
 );
 $("examples").append(
   ...Object.entries(start.examples).map(([name, title]) => h("option", { value: name, title }, name)),
@@ -88,7 +72,6 @@ $("examples").onchange = ({ target }) => {
 $("new").onclick = () => open(starter());
 $("undo").onclick = undo;
 $("redo").onclick = redo;
-$("export").onclick = () => reporting(exportMap);
 $("bundle").onclick = () => reporting(() => download("/studio/bundle", order()));
 document.onkeydown = (event) => {
   if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z" || event.target.matches("[type=text]"))
@@ -98,11 +81,10 @@ document.onkeydown = (event) => {
 };
 on("edited", () => ([$("undo").disabled, $("redo").disabled] = [!canUndo(), !canRedo()]));
 
-on("model", offerFormats);
 on("model", ({ warnings }) =>
   fill(
     $("warnings"),
-    warnings.map((text) => h("p.card.advice", {}, text)),
+    warnings.map((text) => h("div.card.advice", {}, worded(text))),
   ),
 );
 on("replaced", () => fill($("warnings")));

@@ -1,7 +1,7 @@
 // The Seeds view: several maps of one recipe, side by side.
 
 import { Model } from "./art.js";
-import { Board } from "./board.js";
+import { boardOf } from "./board.js";
 import { button, fill, h } from "./dom.js";
 import { newSeed, orderWithSeed, set } from "./project.js";
 import { ask } from "./server.js";
@@ -13,12 +13,12 @@ const cards = h("div.scroll.seeds");
 async function pictureOf(map, asked, signal) {
   if (!map.grid) return h("pre", {}, map.message);
   const model = await Model.of(map.model);
-  if (model.pictured)
+  if (model.pictured || model.solid || model.dimensions === 3)
     return h("img", {
       alt: "",
       src: await ask("/studio/picture", { ...asked, size: map.size, grid: map.grid }, signal),
     });
-  const canvas = Board.of(model, map.size, map.grid, 0, 800).canvas;
+  const canvas = boardOf(model, map.size, map.grid, 0, 800).canvas;
   canvas.classList.toggle("sharp", canvas.width < 270);
   return canvas;
 }

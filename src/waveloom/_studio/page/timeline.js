@@ -6,7 +6,8 @@ export class Timeline {
   frames = [];
   at = -1;
 
-  constructor(cells) {
+  constructor(size) {
+    const cells = size.reduce((product, length) => product * length);
     this.state = Object.fromEntries(Object.entries(COLUMNS).map(([name, Column]) => [name, new Column(cells)]));
   }
 

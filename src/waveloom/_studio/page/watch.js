@@ -1,19 +1,27 @@
 // The Watch view: a search, step by step.
 
 import { Model } from "./art.js";
-import { Board, NOTHING_FITS } from "./board.js";
+import { Display, lookIn } from "./display.js";
 import { button, checkbox, counted, fill, h, labelled, select } from "./dom.js";
-import { failureCard, markSpot } from "./failure.js";
+import { failureCard } from "./failure.js";
+import { clamp } from "./lattice.js";
+import { legendOf } from "./overlays.js";
 import { order } from "./project.js";
 import { ask, Latest, lines } from "./server.js";
 import { Timeline } from "./timeline.js";
-import { Viewport } from "./viewport.js";
 
-const viewport = new Viewport("Search", draw);
+const MARKS = {
+  chosen: { colour: [255, 255, 255, 255], isOutline: true, text: "The chosen cell" },
+  narrowed: { colour: [95, 208, 197, 85], text: "Narrowed by propagation" },
+  deadEnd: { colour: [255, 107, 129, 255], isOutline: true, text: "A dead end, which is backtracked" },
+  reopened: { colour: [242, 185, 92, 153], text: "Reopened by a repair" },
+};
+
+const display = new Display("Search");
 const [side, status] = [h("div.side"), h("p.status", { role: "status" })];
 const hovering = new Latest();
-let [model, asked, size, timeline, board, end] = [];
-let [playing, speed, heat, layer] = [false, 60, false, 0];
+let [model, asked, timeline, end, pointed] = [];
+let [playing, speed, heat] = [false, 60, false];
 
 const play = button("Play", () => setPlaying(!playing), { className: "primary" });
 const scrubber = h("input", {
@@ -23,13 +31,6 @@ const scrubber = h("input", {
   value: 0,
   oninput: (event) => pauseAt(event.target.valueAsNumber),
 });
-const slice = h("input", {
-  type: "range",
-  min: 0,
-  value: 0,
-  oninput: (event) => repaint(() => (layer = event.target.valueAsNumber)),
-});
-const sliceLabel = Object.assign(labelled("Slice", slice), { hidden: true });
 const toolbar = h(
   "div.group.toolbar",
   {},
@@ -49,52 +50,45 @@ const toolbar = h(
       (value) => (speed = Number(value)),
     ),
   ),
-  checkbox("Entropy", heat, (isOn) => repaint(() => (heat = isOn))),
-  sliceLabel,
+  checkbox("Entropy", heat, setHeat),
+  display.controls,
 );
 
-const area = () => size[0] * size[1];
 const isAtEnd = () => end && timeline.at === timeline.frames.length - 1;
+const mostBits = () => Math.log2(model.patterns + 1);
 
-function heatColour(bits) {
-  const share = Math.min(1, bits / Math.log2(model.patterns + 1));
-  const [red, green, blue] = [60 + 195 * Math.sqrt(share), 20 + 210 * share ** 2, 110 - 50 * share].map(Math.round);
-  return (red << 24) | (green << 16) | (blue << 8) | 255;
+// From dark blue to violet, which no mark uses.
+const heatColour = (share) => [25 + 165 * share ** 1.5, 35 + 85 * share, 95 + 160 * Math.sqrt(share)].map(Math.round);
+
+function lookOf(state, at) {
+  if (!heat || !state.entropy[at]) return lookIn(state, at);
+  const [red, green, blue] = heatColour(Math.min(1, state.entropy[at] / mostBits()));
+  return [state.tiles[at], 0, (red << 24) | (green << 16) | (blue << 8) | 255];
 }
 
-function paint(cells) {
-  const { tiles, odds, entropy, colors } = timeline.state;
-  for (const at of cells) {
-    const cell = at - layer * area();
-    if (cell < 0 || cell >= area()) continue;
-    if (heat && entropy[at]) board.paint(cell, tiles[at], 0, heatColour(entropy[at]));
-    else board.paint(cell, tiles[at], odds[at], odds[at] || entropy[at] ? colors[at] : NOTHING_FITS);
-  }
-  viewport.redraw();
+function marks() {
+  const { cells, dead_ends, chosen } = timeline.frame;
+  if (isAtEnd()) return [];
+  return [
+    ...Array.from(timeline.at ? cells : [], (at, place) => ({
+      at,
+      ...MARKS[timeline.reopened(place) ? "reopened" : "narrowed"],
+    })),
+    ...dead_ends.map((at) => ({ at, ...MARKS.deadEnd })),
+    ...(chosen === null ? [] : [{ at: chosen, ...MARKS.chosen }]),
+  ];
 }
 
-function repaint(change) {
-  change();
-  if (timeline) paint(timeline.state.tiles.keys());
-}
-
-function draw(view) {
-  const frame = timeline?.frame;
-  if (!frame) return;
-  view.image(board.canvas);
-  if (isAtEnd()) return markSpot(view, end.position, model.n);
-  const boxOf = (at) => Math.floor(at / area()) === layer && [at % size[0], Math.floor(at / size[0]) % size[1], 1, 1];
-  const each = (cells, action) => cells.forEach((at, place) => boxOf(at) && action(boxOf(at), place));
-  each(timeline.at ? frame.cells : [], (box, place) => {
-    view.pen.fillStyle = timeline.reopened(place) ? "#f2b95c99" : "#5fd0c555";
-    view.pen.fillRect(...view.box(...box));
-  });
-  each(frame.dead_ends, (box) => view.outline(...box, "#ff6b81"));
-  each(frame.chosen === null ? [] : [frame.chosen], (box) => view.outline(...box, "#fff"));
+function setHeat(isOn) {
+  heat = isOn;
+  if (!timeline) return;
+  display.repaint(timeline.state.tiles.keys(), marks());
+  showCell(null);
 }
 
 function seek(target) {
-  paint(timeline.seek(Math.max(0, Math.min(timeline.frames.length - 1, target))));
+  const changed = timeline.seek(clamp(target, 0, timeline.frames.length - 1));
+  display.repaint(changed, marks());
   scrubber.value = timeline.at;
   const past = timeline.frames.slice(0, timeline.at + 1);
   const total = (count) => past.reduce((sum, frame) => sum + count(frame), 0);
@@ -114,14 +108,14 @@ function seek(target) {
 }
 
 function pauseAt(target) {
-  if (!timeline?.frame) return;
+  if (!timeline) return;
   setPlaying(false);
   seek(target);
-  showCell(viewport.cursor);
+  showCell(pointed);
 }
 
 function setPlaying(isOn) {
-  playing = isOn && Boolean(timeline?.frame);
+  playing = isOn && Boolean(timeline);
   play.textContent = playing ? "Pause" : "Play";
   if (!playing) return;
   if (isAtEnd()) seek(0);
@@ -138,22 +132,25 @@ function setPlaying(isOn) {
   showCell(null);
 }
 
-function showCell(cell) {
-  hovering.stop();
-  if (isAtEnd() && end.message) return fill(side, h("div.failure", {}, failureCard(end, model)));
-  const keys = [
-    ["chosen", "The chosen cell"],
-    ["wave", "Narrowed by propagation"],
-    ["dead", "A dead end, which is backtracked"],
-    ["undone", "Reopened by a repair"],
-  ];
-  const help = [
+function help() {
+  const ramp = {
+    colours: [0, 0.2, 0.4, 0.6, 0.8, 1].map(heatColour),
+    text: `Entropy, from 0 to ${mostBits().toFixed(1)} bits`,
+  };
+  return [
     h("h2", {}, "What you see"),
-    keys.map(([name, text]) => h(`p.key.${name}`, {}, text)),
+    legendOf([
+      ...Object.values(MARKS).map(({ colour, text }) => ({ colours: [colour], text })),
+      ...(heat ? [ramp] : []),
+    ]),
     h("p.hint", {}, "Pause and point at a cell to see what it may still become."),
   ];
-  if (!cell || playing) return fill(side, help);
-  const position = size.length === 3 ? [...cell, layer] : cell;
+}
+
+function showCell(position) {
+  hovering.stop();
+  if (isAtEnd() && end.message) return fill(side, h("div.failure", {}, failureCard(end, model)));
+  if (!position || playing) return fill(side, help());
   hovering.run(async (signal) => {
     await new Promise((resolve) => setTimeout(resolve, 60));
     const { count, patterns, odds } = await ask(
@@ -173,28 +170,33 @@ function showCell(cell) {
   });
 }
 
-viewport.onhover = (cell) => timeline?.frame && !playing && showCell(cell);
+display.onhover = (position) => {
+  if (String(position) === String(pointed)) return;
+  pointed = position;
+  if (timeline && !playing) showCell(position);
+};
 
 export const watchView = {
-  element: h("section", {}, toolbar, h("div.stage", {}, viewport.element, side), status),
+  element: h("section", {}, toolbar, h("div.stage", {}, display.element, side), status),
   leave() {
     setPlaying(false);
     hovering.stop();
   },
   async load(signal, ready, report) {
     this.leave();
-    [asked, timeline, end] = [order(), null, null];
+    [asked, timeline, end, pointed] = [order(), null, null, null];
     model = await Model.of(await ask("/studio/model", asked, signal));
+    let [size, search] = [];
     for await (const records of lines("/api/steps", asked, signal)) {
       for (const record of records) {
-        if (record.size) begin(record.size);
+        if (record.size) [size, search] = [record.size, new Timeline(record.size)];
         else if (record.status) end = record;
-        else timeline.add(record);
+        else search.add(record);
       }
-      scrubber.max = Math.max(0, (timeline?.frames.length ?? 0) - 1);
-      if (!timeline?.frames.length || timeline.frame) continue;
-      seek(0);
-      showCell(null);
+      if (!search?.frames.length) continue;
+      scrubber.max = search.frames.length - 1;
+      if (timeline) continue;
+      await begin(search, size, signal);
       ready();
     }
     report({ blamed: end?.constraints ?? [] });
@@ -202,12 +204,18 @@ export const watchView = {
   },
 };
 
-function begin(mapSize) {
-  size = mapSize;
-  timeline = new Timeline(area() * (size[2] ?? 1));
-  board = new Board(model, size[0], size[1], 1024);
-  layer = Math.min(layer, (size[2] ?? 1) - 1);
-  Object.assign(slice, { max: (size[2] ?? 1) - 1, value: layer });
-  sliceLabel.hidden = size.length < 3;
-  viewport.resize(size.slice(0, 2));
+async function begin(search, size, signal) {
+  search.seek(0);
+  const map = {
+    model,
+    size,
+    order: asked,
+    look: (at) => lookOf(search.state, at),
+    get position() {
+      return search === timeline && isAtEnd() ? end.position : null;
+    },
+  };
+  await display.show(map, signal);
+  timeline = search;
+  pauseAt(0);
 }

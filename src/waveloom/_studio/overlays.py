@@ -1,0 +1,48 @@
+"""What the page can draw over a map."""
+
+import itertools
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._constraints.graphs import graph_of
+from .._constraints.paths import Route
+from .._constraints.regions import Connected, Rooms
+from .._model.rules import Flags
+from .._model.tiles import TileGrid
+from .._solve.problem import Problem
+from .frames import Record
+
+_MOST_CAPTIONS = 400
+
+
+def overlays_of(problem: Problem, grid: TileGrid) -> Iterator[Record]:
+    """Each has a `name`, and either `labels` for the cells, or the `moves` of a route, or `locks`."""
+    for number, rule in enumerate(problem.constraints, 1):
+        if isinstance(rule, Connected | Rooms):
+            members = problem.showing_any(grid, rule.tiles)
+            labels = graph_of(problem, grid, members, rule.sockets if isinstance(rule, Connected) else ()).labels()
+            yield _areas("Regions" if isinstance(rule, Connected) else "Rooms", number, labels, members)
+        elif isinstance(rule, Route):
+            route = rule.shortest(problem, grid)[::-1]
+            moves = [{"name": "walk", "cells": pair} for pair in itertools.pairwise(route)]
+            yield {"name": "Path", "moves": moves, "length": len(moves), "start": route[0], "goal": route[-1]}
+    if zoning := problem.zoning:
+        names = [f"Zone {number}: {', '.join(zone.where)}" for number, zone in enumerate(zoning.zones, 1)]
+        labels = np.where(zoning.numbers < len(names), zoning.numbers, -1)
+        yield {"name": "Zones", "labels": labels.ravel().tolist(), "names": names}
+
+
+def _areas(name: str, constraint: int, labels: NDArray[np.integer], members: Flags) -> Record:
+    """Labels count from 0, and are -1 outside. An area's caption is its size, on its cell nearest to its middle."""
+    _, owners, sizes = np.unique(labels[members.ravel()], return_inverse=True, return_counts=True)
+    cells, numbered = np.argwhere(members)[:, ::-1], np.full(members.size, -1)
+    numbered[members.ravel()] = owners
+    middles = np.column_stack([np.bincount(owners, along) / sizes for along in cells.T])
+    nearest_first = np.lexsort((np.linalg.norm(cells - middles[owners], axis=1), owners))
+    places = cells[nearest_first[np.cumsum(sizes) - sizes]]
+    captions = [{"at": places[one].tolist(), "text": str(sizes[one])} for one in np.argsort(-sizes)[:_MOST_CAPTIONS]]
+    spread = " to ".join(f"{size:,}" for size in np.unique([*np.sort(sizes)[:1], *np.sort(sizes)[-1:]]))
+    summary = f"{name} of constraint {constraint}: {len(sizes):,}" + f", with {spread} cells" * bool(spread)
+    return {"name": name, "labels": numbered.tolist(), "captions": captions, "summary": summary}

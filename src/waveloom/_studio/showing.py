@@ -1,0 +1,58 @@
+"""The private routes of the 3D view and of World."""
+
+from importlib import resources
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import JSONResponse
+
+from .._constraints.base import Region
+from .._errors import extra
+from .._recipe.drawing import read_drawing
+from . import views
+from .bodies import bodies_of
+from .jobs import Jobs, Pulse
+from .orders import Order, opened
+from .worlds import Worlds, endless, region_of
+
+
+class _Region(Order):
+    region: Region
+
+
+def routes(jobs: Jobs, worlds: Worlds) -> APIRouter:
+    router = APIRouter(prefix="/studio", include_in_schema=False)
+
+    @router.get("/deck.js")
+    def deck_gl() -> Response:
+        """Its makers ship this bundle in pydeck, for pages that work offline."""
+        with extra("studio", "the 3D view"):
+            bundle = resources.files("pydeck") / "nbextension" / "static" / "index.js"
+        return Response(bundle.read_bytes(), media_type="text/javascript")
+
+    @router.post("/bodies")
+    async def bodies(order: Order, request: Request) -> Response:
+        def work(_: Pulse) -> Response:
+            with opened(order, None) as job:
+                return JSONResponse(bodies_of(read_drawing(job.model._recipe, job.model._rules)[0].tiles))
+
+        return await jobs.run(request, work)
+
+    @router.post("/endless")
+    async def as_world(order: Order, request: Request) -> Response:
+        def work(_: Pulse) -> Response:
+            with opened(order, None) as job:
+                return JSONResponse(endless(job) | {"model": views.model_view(job, job.model._rules)})
+
+        return await jobs.run(request, work)
+
+    @router.post("/region")
+    async def region(order: _Region, request: Request) -> Response:
+        def work(pulse: Pulse) -> Response:
+            with opened(order, None) as job:
+                world = worlds.of(job)
+                grid = region_of(world, order.region, pulse).grid
+                return JSONResponse({"size": grid.shape[::-1], "grid": grid.ravel().tolist(), "kept": world.kept})
+
+        return await jobs.run(request, work)
+
+    return router

@@ -1,0 +1,145 @@
+"""What the studio's views show, in a real Chromium."""
+
+import io
+import json
+import re
+
+import numpy as np
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+from scipy.ndimage import distance_transform_edt
+from tiled_files import layer, tmx
+
+import waveloom
+
+COLOURS = [(200, 40, 40), (40, 200, 40), (40, 40, 200), (200, 200, 40)]
+REFUSED = {"waveloom-refused": "1"}
+LATTICES = {
+    "isometric": {"orientation": "isometric"},
+    "staggered": {"orientation": "staggered", "staggeraxis": "y", "staggerindex": "odd"},
+    "hexagonal": {"orientation": "hexagonal", "staggeraxis": "x", "staggerindex": "even", "hexsidelength": 16},
+}
+
+
+def pixels(canvas):
+    """Once it has stopped changing."""
+    last, shot = None, canvas.screenshot()
+    while shot != last:
+        last, shot = shot, canvas.screenshot()
+    return np.asarray(Image.open(io.BytesIO(shot)).convert("RGB")).astype(int)
+
+
+def until_drawn(canvas, is_drawn):
+    for _ in range(200):
+        if is_drawn(shown := pixels(canvas)):
+            return shown
+    pytest.fail("the canvas never showed it")
+
+
+def lit(shown):
+    return (shown[:-50].max(axis=2) > 130).mean()
+
+
+def open_lattice(ui, write, kind):
+    """Four tiles of one colour each, which may lie anywhere."""
+    y, x = map(np.abs, np.ogrid[-7.5:8, -15.5:16])
+    inside = x <= 16 - y if kind == "hexagonal" else x / 2 + y <= 8
+    art = np.hstack([inside[..., None] * [*colour, 255] for colour in COLOURS]).astype(np.uint8)
+    sheet = '<tileset firstgid="1" name="land" tilewidth="32" tileheight="16"><image source="land.png"/></tileset>'
+    cells = np.random.default_rng(0).integers(1, 5, (12, 12))
+    header = {"width": 12, "height": 12, "tilewidth": 32, "tileheight": 16, **LATTICES[kind]}
+    write("set/land.png", art)
+    write("set/a.tmx", tmx(layer(cells), sheet, **header))
+    write("set/recipe.toml", 'source = "a.tmx"\nmodel = "adjacent"\nsize = [7, 6]\nseed = 1')
+    ui.page.set_input_files("#folder", "set")
+    expect(ui.status).to_contain_text("7×6")
+
+
+def cropped_colours(shown, size):
+    """Which of the colours each pixel is, or -1, within the box around them."""
+    near = np.abs(shown[..., None, :3].astype(int) - COLOURS).max(axis=3) < 30
+    labels = np.where(near.any(axis=2), near.argmax(axis=2), -1)
+    rows, columns = (np.flatnonzero((labels >= 0).any(axis=axis)) for axis in (1, 0))
+    box = labels[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1].astype(np.int32)
+    return np.asarray(Image.fromarray(box).resize(size, Image.Resampling.NEAREST))
+
+
+@pytest.mark.parametrize("kind", LATTICES)
+def test_cells_lie_where_tiled_draws_them(ui, write, kind):
+    open_lattice(ui, write, kind)
+    result = waveloom.generate("set/recipe.toml")
+    wanted = cropped_colours(np.asarray(result.image()), (200, 200))
+
+    def is_the_map(shown):
+        return lit(shown) > 0.1 and (cropped_colours(shown, (200, 200)) == wanted).mean() > 0.9
+
+    ui.page.get_by_label("As drawn").uncheck()
+    canvas = ui.page.get_by_role("application", name="Map", exact=True)
+    shown, box = until_drawn(canvas, is_the_map), canvas.bounding_box()
+    for tile in (result.tiles[number] for number in np.unique(result.grid)):
+        depth = distance_transform_edt((shown == tile.art[8, 16, :3]).all(axis=2))
+        y, x = map(int, np.unravel_index(depth.argmax(), depth.shape))
+        ui.page.mouse.move(box["x"] + x, box["y"] + y)
+        expect(ui.status).to_contain_text(f") {tile.name}")
+
+    ui.show("Watch")
+    ui.page.get_by_label("Speed").select_option("fast")
+    ui.press("Play")
+    expect(ui.status).to_contain_text("solved")
+    until_drawn(ui.page.get_by_role("application", name="Search", exact=True), is_the_map)
+    ui.show("World")
+    expect(ui.status).to_contain_text("drag to explore")
+    until_drawn(ui.page.get_by_role("application", name="World"), lambda shown: lit(shown) > 0.85)
+
+
+def test_a_3d_map_turns_zooms_and_grows(ui, write):
+    write("set/a.txt", "##\n##\n\n#.\n..\n\n..\n..\n")
+    tiles = '[tiles."#"]\ncolor = "white"'
+    write("set/recipe.toml", f'source = "a.txt"\nmodel = "adjacent"\nsize = [6, 5, 3]\nseed = 1\n{tiles}')
+    ui.page.set_input_files("#folder", "set")
+    expect(ui.status).to_contain_text("6×5×3")
+    canvas = ui.page.get_by_role("application", name="Map in 3D")
+    first = until_drawn(canvas, lambda shown: lit(shown) > 0.05)
+    ui.press("Turn right")
+    turned = until_drawn(canvas, lambda shown: (shown != first).mean() > 0.05)
+    ui.press("Zoom out")
+    until_drawn(canvas, lambda shown: 0.3 < lit(shown) / lit(turned) < 0.7)
+    ui.show("Watch")
+    canvas = ui.page.get_by_role("application", name="Search in 3D")
+    expect(ui.status).to_contain_text("0 decisions")
+    assert lit(pixels(canvas)) < 0.01
+    ui.page.get_by_label("Speed").select_option("fast")
+    ui.press("Play")
+    expect(ui.status).to_contain_text("solved")
+    until_drawn(canvas, lambda shown: lit(shown) > 0.05)
+
+
+def test_a_world_leaves_out_only_what_it_must_and_survives_a_failure(ui, write):
+    write("set/a.txt", "....\n.##.\n.#..\n....\n")
+    rooms = {"kind": "rooms", "tiles": "#", "max_area": 5}
+    rules = '[{ kind = "count", tiles = "#", min = 1 }, { kind = "rooms", tiles = "#", max_area = 5, max_count = 9 }]'
+    write("set/recipe.toml", f'source = "a.txt"\nn = 2\nsize = [9, 8]\nseed = 1\nconstraints = {rules}')
+    ui.page.set_input_files("#folder", "set")
+    expect(ui.status).to_contain_text("9×8")
+    before = ui.names()
+    ui.page.route(
+        "**/studio/region", lambda route: route.fulfill(json={"message": "No luck."}, headers=REFUSED), times=1
+    )
+    ui.show("World")
+    expect(ui.page.locator("#view")).to_contain_text("Only max_count of constraint 2 (rooms)")
+    ui.press("Leave them out of the world")
+    expect(ui.page.get_by_role("alert")).to_contain_text("No luck.")
+    with ui.page.expect_request("**/studio/region"):
+        ui.press("Try again")
+    expect(ui.page.get_by_role("alert")).to_be_hidden()
+    ui.enter("Go to x", 10**12)
+    expect(ui.status).to_contain_text("(1000000000000, 0) · drag")
+    width, height, x, y = map(int, re.search(r"(\d+)×(\d+) cells from \((.+), (.+)\)", ui.status.inner_text()).groups())
+    with waveloom.World("set/recipe.toml", constraints=[rooms]) as world:
+        assert (
+            json.loads(ui.export("json").read_text())["grid"]
+            == world.region([x, y, width, height]).grid.ravel().tolist()
+        )
+    ui.show("Map")
+    assert np.array_equal(ui.names(), before)
