@@ -145,7 +145,8 @@ def link(parts: list[bytes], target: Target, exports: list[str], library: Path) 
             Path(folder, "runtime.s").write_text(_WINDOWS_RUNTIME, "ascii")
             _zig(["clang", "-target", target.triple, "-c", "runtime.s", "-o", "runtime.o"], folder)
             words = ["lld-link", "/dll", "/noentry", "/nodefaultlib", "/brepro", f"/out:{made}", "/implib:import.lib"]
-            words += ["runtime.o", *(f"/export:{name}" for name in exports)]
+            words += [f"/export:{name}" for name in exports]
+            names.append("runtime.o")  # which a linker takes from the static library only if nothing before has it
             archive_format, products[import_file(library)] = "coff", "import.lib"
         elif "apple" in target.triple:
             words = [

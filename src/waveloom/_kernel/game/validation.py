@@ -147,9 +147,9 @@ def _has_valid_mix(recipe: Recipe) -> bool:
     settings, patterns, firsts, end = recipe.settings[0], len(recipe.shown), recipe.first_pairs, 0
     if settings.area < 1 or not _is_by_pattern(recipe, len(recipe.plain_biases)):
         return False
-    if firsts.width and not (
-        settings.n == 1 and len(firsts) == patterns and firsts.width <= directions_of(settings) + 1
-    ):
+    if firsts.width and not (settings.n == 1 and len(firsts) == patterns):
+        return False
+    if firsts.width > directions_of(settings) + 1 or (firsts.width and firsts.width % 2 == 0):  # whole axes
         return False
     for first in firsts.flat:
         if first < end:

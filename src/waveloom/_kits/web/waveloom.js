@@ -109,6 +109,10 @@ function bytesOf(data) {
   return ArrayBuffer.isView(data) ? new Uint8Array(data.buffer, data.byteOffset, data.byteLength) : new Uint8Array(data);
 }
 
+function namesOf(tiles) {
+  return JSON.stringify(tiles.map(({ name, orientation }) => [name, orientation]));
+}
+
 function wholeNumbers(key, given, count) {
   if (given?.length !== count || !Array.from(given).every(Number.isSafeInteger)) {
     throw new WaveloomError(`${key} must be a list of ${count} whole numbers.`);
@@ -252,6 +256,9 @@ class Recipe {
   start(request = {}) {
     for (const key of Object.keys(request)) {
       if (!REQUEST_KEYS.includes(key)) throw new WaveloomError(`${key} is unknown. Use ${REQUEST_KEYS.join(", ")}.`);
+    }
+    if (request.drawn?.tiles && namesOf(request.drawn.tiles) !== namesOf(this.tiles)) {
+      throw new WaveloomError("drawn has other tiles than this recipe. Give a map that the recipe made.");
     }
     const seed = request.seed ?? Math.floor(Math.random() * 1e9);
     const run = new Run(this, this.#spareKernel(), (kernel) => (this.#spare = kernel), { ...request, seed });
