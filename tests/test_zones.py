@@ -113,3 +113,12 @@ def test_bad_zones(change, cause):
 def test_a_recipe_cannot_be_its_own_coarse_map(room, write):
     with pytest.raises(waveloom.BadInput, match="its own coarse map"):
         waveloom.load(write("loop.toml", 'source = "room.txt"\ncoarse = "loop.toml"'))
+
+
+def test_a_drawn_tile_that_its_zone_lacks_gets_a_transition():
+    drawn = np.full((40, 40), -1)
+    drawn[4, 4] = ORDER.index("tree")
+    names = waveloom.generate(shore(warp=0, blend=1), drawn=drawn).names
+    assert names[4, 4] == "tree"
+    names[2:7, 2:7] = "sea"
+    assert (names[:9] == "sea").all()

@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Sequence
 
+import numpy as np
+
 from .._constraints.board import Board
 from .._constraints.zones import Zoning
-from .._errors import BadInput, within
+from .._errors import BadInput, entry, within
 from .._grid import Box
+from .._model.rules import Flags
 from .._model.tiles import TileGrid
 from .._world.dice import derived
 from .._world.hierarchy import Hierarchy, extended, zones_of_tiles
@@ -39,4 +42,19 @@ def zoning_of(model: Model, board: Board, seed: int, make: MakeCoarse) -> Zoning
     grid = make(coarse_model(model, coarse, seed, shape[:-3:-1])) if isinstance(coarse, Model) else coarse.grid
     box = Box((0,) * len(shape), shape)
     zoning = hierarchy.zoning(box, extended(grid, hierarchy.coarse_box(box)), seed, any(board.sites.wraps))
-    return zoning._replace(strict=zoning.strict & board.free)
+    with within(model._origin):
+        return zoning._replace(strict=zoning.strict & board.free & ~_around_strays(zoning, board, hierarchy.blend))
+
+
+def _around_strays(zoning: Zoning, board: Board, blend: int) -> Flags:
+    """A drawn tile that its zone lacks needs as much room for a transition as a border does."""
+    strays = np.zeros(board.sites.shape, bool)
+    if not board.canvas:
+        return strays
+    from scipy.ndimage import maximum_filter
+
+    for number, zone in enumerate(zoning.zones):
+        with within(entry("zones", number)):
+            strays |= (zoning.numbers == number) & ~zone.permitted(board)[board.canvas.kept]
+    modes = ["wrap" if wraps else "constant" for wraps in board.sites.wraps]
+    return np.asarray(maximum_filter(strays & board.binding & ~board.free, 4 * blend + 1, mode=modes))

@@ -57,7 +57,7 @@ def read(path: Path, reading: Reading) -> Sample | TileSet:
     document = read_json(path, reading.most_bytes, "Save the map again.", reading.most_cells)
     if tiled.is_tiled(document):
         return tiled.read_document(document, path, reading)
-    if reading.layers:
+    if reading.layers and not reading.is_map:  # the layers are chosen for the sample's sake
         raise BadInput("this kind of source has no layers to choose. Leave layers out.")
     if isinstance(grid := document.get("grid"), list):
         check_cell_count(len(grid), reading)
