@@ -1,3 +1,4 @@
+import contextlib
 import json
 import re
 import subprocess
@@ -77,14 +78,22 @@ def cli(write, monkeypatch, capsys):
 
 @pytest.fixture(scope="session")
 def studio():
-    """The address of a real server, which was started with the maze."""
-    command = [sys.executable, "-m", "waveloom", "studio", "maze", "--port", "0", "--no-browser"]
+    with serving("maze") as address:
+        yield address
+
+
+@contextlib.contextmanager
+def serving(source):
+    """Gives the address of a real server."""
+    command = [sys.executable, "-m", "waveloom", "studio", source, "--port", "0", "--no-browser"]
     with (
         tempfile.TemporaryFile() as log,
         subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, text=True) as server,
     ):
-        yield re.search(r"http://[\d.:]+", server.stdout.readline())[0]
-        server.terminate()
+        try:
+            yield re.search(r"http://[\d.:]+", server.stdout.readline())[0]
+        finally:
+            server.terminate()
         server.wait()
         log.seek(0)
         assert b"Traceback" not in (logged := log.read()), logged.decode()

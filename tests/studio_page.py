@@ -1,6 +1,7 @@
 """The studio's page in a real browser, and the fixtures that open it."""
 
 import json
+import tomllib
 import zipfile
 from pathlib import Path
 
@@ -22,6 +23,42 @@ def browser():
 class Studio:
     def __init__(self, page):
         self.page, self.status = page, page.get_by_role("status")
+        self.addresses = ["data:", "blob:"]  # that the page may ask
+
+    def visit(self, address):
+        self.addresses.append(address)
+        self.page.goto(address)
+        expect(self.status).to_contain_text("solved")
+        expect(self.page.locator("#tiles .row").first).to_be_visible()
+
+    def wait_until_kept(self):
+        expect(self.page.locator("#kept")).to_have_text("Kept")
+
+    def reload(self):
+        self.wait_until_kept()
+        self.page.reload()
+        self.settle()
+
+    def wait_for_project(self, name):
+        expect(self.page.locator("#project")).to_have_text(name)
+        self.settle()
+
+    def new(self):
+        self.press("New")
+        self.wait_for_project("Painting")
+        expect(self.page.locator("#tiles .row")).to_have_text([GRASS, SAND, WATER])
+        expect(self.page.get_by_label("Columns")).to_have_value("16")
+
+    def open_project(self, name):
+        self.press("Projects")
+        self.press(f"Open {name}")
+        self.wait_for_project(name)
+
+    def group(self, name):
+        return self.page.get_by_role("group", name=name, exact=True)
+
+    def unfold(self, panel):
+        self.page.locator("summary", has_text=panel).click()
 
     def settle(self):
         expect(self.page.locator("#view")).to_have_attribute("aria-busy", "false")
@@ -41,9 +78,12 @@ class Studio:
 
     def example(self, name, size):
         self.page.select_option("#examples", name)
+        self.wait_for_project(name)
         expect(self.status).to_contain_text(size)
+        expect(self.page.locator("#tiles canvas").first).to_be_visible()
 
     def drag(self, canvas, size, *cells):
+        self.page.get_by_role("application", name=canvas).scroll_into_view_if_needed()
         box = self.page.get_by_role("application", name=canvas).bounding_box()
         zoom = min((box["width"] - 16) / size[0], (box["height"] - 16) / size[1])
         for number, (x, y) in enumerate(cells):
@@ -72,6 +112,10 @@ class Studio:
         with zipfile.ZipFile(self.download("Download recipe")) as archive:
             archive.extractall("work")
 
+    def recipe(self):
+        with zipfile.ZipFile(self.download("Download recipe")) as archive:
+            return tomllib.loads(archive.read("recipe.toml").decode())
+
 
 @pytest.fixture
 def ui(browser, studio, write):
@@ -79,13 +123,9 @@ def ui(browser, studio, write):
         page, faults = context.new_page(), []
         page.on("console", lambda message: message.type == "error" and faults.append(message.text))
         page.on("pageerror", lambda error: faults.append(error.stack))
-        page.on(
-            "request", lambda request: request.url.startswith((studio, "data:", "blob:")) or faults.append(request.url)
-        )
-        page.add_init_script("Math.random = () => 0.25")
-        page.goto(studio)
         ui = Studio(page)
-        expect(ui.status).to_contain_text("solved")
-        expect(page.locator("#tiles .row").first).to_be_visible()
+        page.on("request", lambda request: request.url.startswith(tuple(ui.addresses)) or faults.append(request.url))
+        context.add_init_script("Math.random = () => 0.25")
+        ui.visit(studio)
         yield ui
     assert faults == []

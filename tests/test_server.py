@@ -94,7 +94,7 @@ def test_a_failure_names_what_clashes(client):
 
 def test_a_tiled_map_comes_with_its_tile_set(client, write):
     given = files(**{"maps/in.tmx": tmx(), "maps/land.png": Path(write("land.png", noise(16, 16))).read_bytes()})
-    project = client.post("/studio/open", json={"files": given}).json()
+    project = {"recipe": {"source": "maps/in.tmx"}, "files": given}
     archive = zipfile.ZipFile(io.BytesIO(client.post("/api/generate", json=project | {"format": "tmx"}).content))
     archive.extractall("out")
     assert waveloom.check("out/maps/in.tmx", "out/map.tmx") == []

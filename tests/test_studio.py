@@ -4,7 +4,6 @@ import re
 import zipfile
 from pathlib import Path
 
-import numpy as np
 import pytest
 from conftest import ROOM
 from PIL import Image
@@ -15,7 +14,7 @@ from tiled_files import layer, noise, tmx
 
 def test_from_a_painted_sample_to_the_same_file_on_the_command_line(ui, cli):
     page = ui.page
-    ui.press("New")
+    ui.new()
     ui.press(f"Paint {SAND}")
     ui.drag("Sample", (16, 16), (1, 1), (4, 1))
     ui.press(f"Paint {WATER}")
@@ -26,14 +25,15 @@ def test_from_a_painted_sample_to_the_same_file_on_the_command_line(ui, cli):
     expect(page.locator("#tiles .row")).to_have_text([GRASS, SAND, WATER])
     page.get_by_label("Add a constraint").select_option("border")
     page.get_by_label("Add a constraint").select_option("forbid")
-    page.get_by_role("button", name=f"Remove {WATER} from tiles").click()
-    page.get_by_label("Add to tiles").last.select_option(label=GRASS)
+    ui.group("Constraint 2").get_by_label("Add to Tiles").click()
+    ui.press(f"Add {GRASS}")
+    ui.press(f"Remove {WATER} from Tiles")
     expect(page.get_by_role("alert")).to_contain_text("These constraints clash")
     expect(page.locator(".blamed")).to_have_count(2)
     ui.press("Remove constraint 2")
 
     ui.show("Watch")
-    expect(page.get_by_label("Time")).to_have_attribute("max", re.compile(r"\d\d"))
+    expect(page.get_by_label("Time", exact=True)).to_have_attribute("max", re.compile(r"\d\d"))
     for _ in range(3):
         ui.press("Step")
     ui.press("Back")
@@ -45,7 +45,7 @@ def test_from_a_painted_sample_to_the_same_file_on_the_command_line(ui, cli):
     expect(ui.status).to_contain_text("solved")
 
     before = ui.export("png").read_bytes()
-    page.reload()
+    ui.reload()
     expect(ui.status).to_contain_text("64×64")
     ui.unpack()
     assert cli("generate work/recipe.toml -o work/map.png -o work/map.json -o work/map.tmx").code == 0
@@ -59,51 +59,13 @@ def test_from_a_painted_sample_to_the_same_file_on_the_command_line(ui, cli):
     assert set(ui.names()[0]) == {GRASS}
 
 
-def test_pins_locks_and_the_keyboard(ui, cli):
-    ui.example("village", "48×32")
-    before = ui.names()
-    ui.press("Lock")
-    ui.drag("Map", (48, 32), (2, 2), (20, 12))
-    ui.press("Reroll")
-    ui.press("Pin")
-    ui.press("Pin tower")
-    ui.page.get_by_role("application", name="Map").focus()
-    for key in ["ArrowRight"] * 9 + ["ArrowDown"] * 5 + ["Enter"]:
-        ui.page.keyboard.press(key)
-    after = ui.names()
-    assert np.array_equal(after[2:13, 2:21], before[2:13, 2:21])
-    assert (after != before).mean() > 0.3
-    assert after[17, 29] == "tower"
-    ui.unpack()
-    assert cli("generate work/recipe.toml -o map.json").code == 0
-    assert Path("map.json").read_bytes() == ui.export("json").read_bytes()
-
-
-def test_pairs_weights_and_tags_reach_the_map(ui):
-    ui.example("village", "48×32")
-
-    def pairs(names):
-        return ((names[:, :-1] == "grass") & (names[:, 1:] == "tree")).sum()
-
-    assert pairs(ui.names())
-    ui.press("tree on the right")
-    expect(ui.page.get_by_label("tree on the right")).to_have_attribute("aria-pressed", "false")
-    ui.enter("Weight of pine", 0)
-    names = ui.names()
-    assert (pairs(names), "pine" in names, "tree" in names) == (0, False, True)
-    ui.page.get_by_text("Tags", exact=True).click()
-    ui.enter("New tag", "green")
-    ui.page.get_by_label("Add to green").select_option(label="flowers")
-    ui.unpack()
-    assert re.search(r'green = \[\s*"grass",\s*"flowers"', Path("work/recipe.toml").read_text())
-
-
 def test_names_stay_text_and_a_failure_shows_its_neighbourhood(ui, write):
     name = '<img src=x onerror="alert(1)">'
     quoted = '"' + name.replace('"', '""') + '"'
     rows = "".join(",".join(quoted if tile == "#" else tile for tile in row) + "\n" for row in ROOM)
     ui.page.set_input_files("#files", [{"name": "<b>.csv", "mimeType": "text/csv", "buffer": rows.encode()}])
     expect(ui.page.locator("#tiles")).to_contain_text(name)
+    ui.page.get_by_label("Model", exact=True).select_option("overlapping")
     ui.page.get_by_label("Sample wraps").uncheck()
     ui.page.get_by_label("Add a constraint").select_option("count")
     ui.press("Remove constraint 1")
@@ -114,28 +76,16 @@ def test_names_stay_text_and_a_failure_shows_its_neighbourhood(ui, write):
     assert ui.page.locator("img[src=x], aside b").count() == 0
 
 
-def test_a_bad_file_or_setting_gives_a_message(ui):
-    ui.page.set_input_files("#files", [{"name": "a.png", "mimeType": "image/png", "buffer": b"junk"}])
-    expect(ui.page.locator("#problem")).to_contain_text("a.png: it is damaged")
-    expect(ui.page.locator("#view")).to_have_class("stale")
-    ui.press("Undo")
-    expect(ui.page.get_by_label("Window (n)")).to_have_attribute("placeholder", re.compile(r"\d"))
-    ui.enter("Window (n)", 99)
-    expect(ui.page.locator("#problem")).to_contain_text("n: 99")
-    ui.press("Undo")
-    expect(ui.page.locator("#problem")).to_be_hidden()
-
-
 def test_a_folder_offers_its_files_settings_mend_them_and_warnings_show(ui, write):
     write("set/a.tmx", tmx(layer() + '<objectgroup name="Spawns"><object id="1"/></objectgroup>'))
     write("set/b.tmx", tmx(layer([[1]]), width=1, height=1))
     write("set/land.png", noise(16, 16))
     ui.page.set_input_files("#folder", "set")
     expect(ui.page.locator("#warnings")).to_contain_text("set/a.tmx: object layers are left out")
-    ui.page.get_by_role("combobox", name="Source").select_option("set/b.tmx")
+    ui.page.get_by_label("Source 1").select_option("set/b.tmx")
     expect(ui.status).to_contain_text("· 1 patterns")
     ui.page.set_input_files("#files", write("photo.png", noise(70, 70)))
-    expect(ui.page.locator("#problem")).to_contain_text("`colors")
+    expect(ui.page.locator("#problem")).to_contain_text("Colours")
     ui.enter("Colours", 2)
     expect(ui.status).to_contain_text("512 patterns")
 

@@ -40,7 +40,7 @@ def file_or_array(given: Any, info: ValidationInfo) -> Any:
     return info.context / given
 
 
-FileOrArray = Annotated[Any, PlainValidator(file_or_array, json_schema_input_type=str)]
+FileOrArray = Annotated[Any, PlainValidator(file_or_array, json_schema_input_type=Path)]
 ONE_OR_MANY_NAMES = BeforeValidator(one_or_many, json_schema_input_type=str | int | list[str | int])
 Names = Annotated[tuple[str, ...], ONE_OR_MANY_NAMES]
 Weight = Annotated[float, Field(ge=0, le=1e12)]

@@ -21,7 +21,7 @@ from .board import Board
 from .graphs import graph_of
 from .lowering import Lowering, limit
 
-_KEYS = {"walker": ["through", "sockets"], "platformer": ["solid", "hazards", "jump_height", "jump_length"]}
+MOVEMENT_KEYS = {"walker": ["through", "sockets"], "platformer": ["solid", "hazards", "jump_height", "jump_length"]}
 _OPTIONAL = ("sockets", "hazards")
 
 
@@ -41,11 +41,11 @@ class Route(Rule):
 
     @model_validator(mode="after")
     def _suits_its_movement(self) -> Self:
-        for movement, keys in _KEYS.items():
+        for movement, keys in MOVEMENT_KEYS.items():
             for key in keys:
                 if movement != self.movement and key in self.model_fields_set:
                     raise BadInput(f'{key} needs movement = "{movement}". Add that, or leave {key} out.')
-        for key in _KEYS[self.movement]:
+        for key in MOVEMENT_KEYS[self.movement]:
             if key not in self.model_fields_set and key not in _OPTIONAL:
                 raise BadInput(f"a {self.movement}'s path needs {key}. Add it.")
         return self

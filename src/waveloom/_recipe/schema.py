@@ -126,7 +126,7 @@ class Learning(Table):
     """What a model is made from. Where a default is None, it depends on the source."""
 
     source: Annotated[
-        tuple[FileOrArray, ...], BeforeValidator(one_or_many, json_schema_input_type=str | list[str])
+        tuple[FileOrArray, ...], BeforeValidator(one_or_many, json_schema_input_type=Path | list[Path])
     ] = ()
     model: Literal["overlapping", "adjacent", "auto"] | None = None
     n: Annotated[int, Field(ge=2, le=MAX_N)] | None = None
@@ -153,7 +153,7 @@ class Learning(Table):
     tags: dict[str, Annotated[Any, PlainValidator(_tag, json_schema_input_type=Names | TagRule)]] = Field(
         default_factory=dict
     )
-    coarse: Annotated[Any, PlainValidator(_coarse, json_schema_input_type=str | dict[str, Any])] = None
+    coarse: Annotated[Any, PlainValidator(_coarse, json_schema_input_type=Path | dict[str, Any])] = None
 
 
 class Settings(Table):

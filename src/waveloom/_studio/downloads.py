@@ -35,8 +35,8 @@ def _zipped(files: Mapping[str, bytes]) -> bytes:
     return file.getvalue()
 
 
-def _contents(project: Project) -> dict[str, bytes]:
-    return {name: base64.b64decode(content) for name, content in project.files.items()}
+def _contents(files: Mapping[str, str]) -> dict[str, bytes]:
+    return {name: base64.b64decode(content) for name, content in files.items()}
 
 
 def _unused(stem: str, suffix: str, project: Project) -> str:
@@ -54,7 +54,7 @@ def map_download(opened: Opened, result: Result, suffix: str) -> Response:
     if suffix == "txt" and (meanings := legend(result.tiles, np.unique(result.grid).tolist())):
         files["legend.txt"] = f"{meanings}\n".encode()
     if suffix in _LINKING and any(tile._source for tile in result.tiles):
-        files = _contents(opened.project) | files
+        files = _contents(opened.files_read()) | files
     return _attachment(name, files[name]) if len(files) == 1 else _attachment("map.zip", _zipped(files))
 
 
@@ -63,4 +63,5 @@ def project_download(project: Project) -> Response:
         recipe = tomli_w.dumps(project.recipe).encode()
     except TypeError:
         raise BadInput("a recipe cannot hold null. Leave that key out.") from None
-    return _attachment("recipe.zip", _zipped(_contents(project) | {_unused("recipe", "toml", project): recipe}))
+    files = _contents(project.files) | {_unused("recipe", "toml", project): recipe}
+    return _attachment("recipe.zip", _zipped(files))

@@ -21,8 +21,10 @@ _PATIENCE = 2.0  # seconds that a request waits for a free place
 class Ticket:
     def __init__(self, request: Request) -> None:
         self._request, self._stopped = request, threading.Event()
+        self.name, self.share = request.headers.get("waveloom-job"), 0.0
 
-    def pulse(self, _: float) -> None:
+    def pulse(self, share: float) -> None:
+        self.share = share
         if self._stopped.is_set():
             raise CancelledError
 
@@ -44,6 +46,11 @@ class Ticket:
 class Jobs:
     def __init__(self) -> None:
         self._places = asyncio.Semaphore(MAX_JOBS)
+        self._running: list[Ticket] = []
+
+    def share_of(self, name: str) -> float:
+        """How much of a job is done, as far as it has told."""
+        return next((ticket.share for ticket in self._running if ticket.name == name), 0.0)
 
     @contextlib.asynccontextmanager
     async def ticket(self, request: Request) -> AsyncIterator[Ticket]:
@@ -52,9 +59,11 @@ class Jobs:
                 await self._places.acquire()
         except TimeoutError:
             raise HTTPException(429, f"{MAX_JOBS} jobs are running already. Try again soon.") from None
+        self._running.append(ticket := Ticket(request))
         try:
-            yield Ticket(request)
+            yield ticket
         finally:
+            self._running.remove(ticket)
             self._places.release()
 
     async def run(self, request: Request, work: Callable[[Pulse], Value]) -> Value:

@@ -2,8 +2,10 @@
 
 import contextlib
 import functools
+import json
 import math
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
 from fastapi import HTTPException
@@ -13,6 +15,7 @@ from pydantic_core import to_json
 from .._api.job import Job, usual_size
 from .._api.model import Model
 from .._errors import BadInput, unknown
+from .._formats.files import guarded
 from .._recipe.examples import examples
 from .._recipe.schema import Recipe
 from .._validation import Table
@@ -53,6 +56,10 @@ class Opened(NamedTuple):
     workspace: Workspace
     model: Model
     warnings: tuple[str, ...]  # from reading its sources
+    read: set[Path]  # so far
+
+    def files_read(self) -> dict[str, str]:
+        return self.workspace.files_among(self.read, self.project.files)
 
 
 @functools.cache
@@ -76,7 +83,27 @@ def opened(order: Order, started_with: Project | None) -> Iterator[Opened]:
     project = Project(base.recipe | keys, {**base.files, **order.files})
     workspace = workspace_of(project.files)
     with workspace.confined():
-        yield Opened(project, workspace, *model_in(workspace, project.recipe))
+        loaded = model_in(workspace, project.recipe)
+        with guarded((read := set(loaded.read)).add):
+            yield Opened(project, workspace, loaded.model, loaded.warnings, read)
+
+
+def needed(order: Order) -> Project:
+    """With only the files that its map is made from."""
+    with opened(order, None) as job:
+        refuse_large_map(job.model)
+        Job(job.model)
+        return Project(order.recipe, job.files_read())
+
+
+def salvaged(order: Order) -> Project:
+    """For a recipe that does not load: the files that it names, and those that its sources do."""
+    workspace, named = workspace_of(order.files), json.dumps(order.recipe)
+    read = {workspace.root / name for name in order.files if json.dumps(name) in named}
+    sources = {key: order.recipe[key] for key in ("source", "level", "coarse") if key in order.recipe}
+    with contextlib.suppress(BadInput), workspace.confined(), guarded(read.add):
+        read.update(model_in(workspace, sources).read)
+    return Project(order.recipe, workspace.files_among(read, order.files))
 
 
 def refuse_large(cells: int, limit: int, what: str) -> None:

@@ -1,5 +1,6 @@
 """The routes that only the page uses. They may change in any release."""
 
+import collections
 import math
 from collections.abc import Callable
 from typing import Annotated, Any
@@ -9,23 +10,20 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse
 from pydantic import Field, NonNegativeInt
 
-from .._api.job import strategy_of
+from .._api.job import strategy_of, usual_size
+from .._api.model import Model
 from .._api.run import Run
 from .._constraints.base import Point
 from .._errors import BadInput
-from .._formats import READERS
 from .._formats.image import picture_of
 from .._model.tiles import TileMap
 from .._recipe.drawing import read_drawing
-from .._recipe.examples import description, examples
-from .._recipe.schema import Recipe
 from . import views
-from .downloads import SUFFIXES, project_download
 from .jobs import Jobs, Pulse
 from .limits import MAX_CELLS
 from .looks import data_url
-from .orders import Opened, Order, example, opened, refuse_large, refuse_large_map
-from .projects import Project, dropped, workspace_of
+from .orders import Opened, Order, opened, refuse_large, refuse_large_map
+from .projects import workspace_of
 
 
 class _Sample(Order):
@@ -50,7 +48,17 @@ class _Picture(Order):
     grid: list[NonNegativeInt]
 
 
-def routes(jobs: Jobs, started_with: Project | None) -> APIRouter:
+def _for_forms(model: Model) -> dict[str, Any]:
+    """What holds where the recipe is silent, and the words that zones may use."""
+    rules, weights = model._rules, collections.defaultdict[str, float](float)
+    if not rules.learnt:
+        for tile, weight in zip(rules.tiles, rules.weights.tolist(), strict=True):
+            weights[tile.name] += weight
+    coarse = [word for tile in (model._coarse.tiles if model._coarse else ()) for word in (tile.name, *tile.tags)]
+    return {"usual_size": usual_size(model), "weights": weights, "coarse_words": list(dict.fromkeys(coarse))}
+
+
+def routes(jobs: Jobs) -> APIRouter:
     router = APIRouter(prefix="/studio", include_in_schema=False)
 
     async def answer(request: Request, order: Order, view: Callable[[Opened, Pulse], Any]) -> Response:
@@ -61,31 +69,10 @@ def routes(jobs: Jobs, started_with: Project | None) -> APIRouter:
 
         return await jobs.run(request, work)
 
-    @router.get("/start")
-    def start() -> dict[str, Any]:
-        return {
-            "opened": started_with and started_with._asdict(),
-            "examples": {name: description(path) for name, path in examples().items()},
-            "formats": SUFFIXES,
-            "readable": list(READERS),
-            "schema": Recipe.model_json_schema(),
-        }
-
-    @router.get("/examples/{name}")
-    def built_in(name: str) -> dict[str, Any]:
-        return example(name)._asdict()
-
-    @router.post("/open")
-    async def open_files(order: Order, request: Request) -> Response:
-        return await jobs.run(request, lambda _: JSONResponse(dropped(order.files)._asdict()))
-
-    @router.post("/bundle")
-    async def bundle(order: Order, request: Request) -> Response:
-        def work(_: Pulse) -> Response:
-            workspace_of(order.files)  # which refuses unsafe names
-            return project_download(Project(order.recipe, order.files))
-
-        return await jobs.run(request, work)
+    @router.get("/progress/{job}")
+    async def progress(job: str) -> float:
+        """Of the request that has this `waveloom-job` header."""
+        return jobs.share_of(job)
 
     @router.post("/sample")
     async def sample(order: _Sample, request: Request) -> Response:
@@ -98,11 +85,11 @@ def routes(jobs: Jobs, started_with: Project | None) -> APIRouter:
 
     @router.post("/model")
     async def model(order: Order, request: Request) -> Response:
-        return await answer(
-            request,
-            order,
-            lambda job, _: views.model_view(job, read_drawing(job.model._recipe, job.model._rules)[0]),
-        )
+        def view(job: Opened, _: Pulse) -> Any:
+            rules, _drawing = read_drawing(job.model._recipe, job.model._rules)
+            return views.model_view(job, rules) | _for_forms(job.model)
+
+        return await answer(request, order, view)
 
     @router.post("/map")
     async def whole_map(order: _Map, request: Request) -> Response:

@@ -12,17 +12,15 @@ import shutil
 import tempfile
 import threading
 import weakref
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from .._api.job import Job
 from .._api.model import Model, load, model_of
 from .._errors import BadInput, listing, within
-from .._formats import READERS, image
 from .._formats.files import guarded
-from .._formats.folder import SOLID_SUFFIXES
-from .._recipe.reading import document_of, read_recipe
+from .._recipe.reading import document_of, recipe_path
 from .._recipe.schema import Learning, Recipe
 from .._validation import validated
 from .limits import MAX_BODY_BYTES, MAX_FILES, MAX_SECONDS
@@ -31,12 +29,17 @@ Document = dict[str, Any]
 Files = tuple[tuple[str, str], ...]  # names and base64, in order
 
 _PLAIN_NAME = re.compile(r"[^/\\:\0]+(/[^/\\:\0]+)*")
-_MAIN_FIRST = (".toml", ".ldtk", ".tmx", ".tmj", ".tsx", ".tsj", ".xml")  # which name other files
 
 
 class Project(NamedTuple):
     recipe: Document
     files: Mapping[str, str]  # base64, by a path with / in it
+
+
+class Loaded(NamedTuple):
+    model: Model
+    warnings: tuple[str, ...]
+    read: frozenset[Path]
 
 
 class Workspace:
@@ -71,6 +74,10 @@ class Workspace:
         except BadInput as error:
             raise BadInput(self.unrooted(error._with_flags)) from None
 
+    def files_among(self, paths: Iterable[Path], files: Mapping[str, str]) -> dict[str, str]:
+        wanted = {Path(os.path.normpath(path)) for path in paths}
+        return {name: content for name, content in files.items() if self.root / name in wanted}
+
     def unrooted(self, message: str) -> str:
         return message.replace(f"{self.root}{os.sep}", "").replace(str(self.root), ".")
 
@@ -89,7 +96,7 @@ def workspace_of(files: Mapping[str, str]) -> Workspace:
 
 
 @functools.lru_cache(maxsize=4)
-def _learnt(workspace: Workspace, keys: str) -> tuple[Model, tuple[str, ...]]:
+def _learnt(workspace: Workspace, keys: str) -> Loaded:
     logger, thread, warnings = logging.getLogger("waveloom"), threading.get_ident(), list[str]()
 
     def divert(record: logging.LogRecord) -> bool:
@@ -99,63 +106,48 @@ def _learnt(workspace: Workspace, keys: str) -> tuple[Model, tuple[str, ...]]:
 
     logger.addFilter(divert)
     try:
-        return model_of(validated(Recipe, json.loads(keys), workspace.root), ""), tuple(warnings)
+        with guarded((read := set[Path]()).add):
+            model = model_of(validated(Recipe, json.loads(keys), workspace.root), "")
+        return Loaded(model, tuple(warnings), frozenset(read))
     finally:
         logger.removeFilter(divert)
 
 
-def model_in(workspace: Workspace, document: Document) -> tuple[Model, tuple[str, ...]]:
-    """With its warnings. Call this while confined. The rules are learnt only if their keys have changed."""
+def model_in(workspace: Workspace, document: Document) -> Loaded:
+    """Call this while confined. The rules are learnt only if their keys have changed."""
     recipe = validated(Recipe, document, workspace.root)
     if (recipe.timeout or 0) > MAX_SECONDS:
         raise BadInput(f"timeout: the server allows {MAX_SECONDS} seconds. Use the command line for longer.")
     shaping = {key: document[key] for key in Learning.model_fields if key in document}
-    learnt, warnings = _learnt(workspace, json.dumps(shaping))
+    learnt, warnings, read = _learnt(workspace, json.dumps(shaping))
     settings = {key: getattr(recipe, key) for key in recipe.model_fields_set - Learning.model_fields.keys()}
     settings["timeout"] = recipe.timeout or MAX_SECONDS
     chosen, given = (one and one.model_copy(update=settings) for one in (learnt._recipe, learnt._given))
     assert chosen
-    return Model(learnt._rules, chosen, "", learnt._coarse, given, learnt._complaint), warnings
+    return Loaded(Model(learnt._rules, chosen, "", learnt._coarse, given, learnt._complaint), warnings, read)
 
 
 def project_of(sources: Sequence[str | Path]) -> Project:
     """Loads a source as the command line does, and gathers what was read."""
+    model, places = places_read(sources)
+    root, files = gathered(places - {recipe.resolve()} if (recipe := recipe_path(sources)) else places)
+    return Project(document_of(model._recipe, root), files)
+
+
+def places_read(sources: Sequence[str | Path]) -> tuple[Model, set[Path]]:
     seen: set[Path] = set()
     with guarded(seen.add):
         model = load(sources)
         Job(model)
-    places = {path.resolve() for path in seen if path.exists() and path != model._origin}
+    return model, {path.resolve() for path in seen if path.exists()}
+
+
+def gathered(places: set[Path]) -> tuple[Path, dict[str, str]]:
+    """The folder that holds all these files and folders, and the files by their paths in it."""
     paths = sorted(path for path in places if path.is_file())
     if sum(path.stat().st_size for path in paths) * 3 // 2 > MAX_BODY_BYTES:
         raise BadInput(f"its files are too large for a request of {MAX_BODY_BYTES >> 20} MiB. Use the command line.")
     if len(drives := sorted({path.drive.upper() for path in places})) > 1:
         raise BadInput(f"its files are on the drives {listing(drives)}. For the studio, put them on one.")
     root = Path(os.path.commonpath([path.parent for path in places] or [Path()]))
-    files = {path.relative_to(root).as_posix(): base64.b64encode(path.read_bytes()).decode() for path in paths}
-    return Project(document_of(model._recipe, root), files)
-
-
-def dropped(files: Mapping[str, str]) -> Project:
-    """The project that some files or a folder are meant as. It need not load yet, since a setting may mend that."""
-    workspace, main = workspace_of(files), _main_files(list(files))
-    if not main[0].lower().endswith(".toml"):
-        return Project({"source": main}, files)
-    with workspace.confined():
-        recipe = document_of(read_recipe(workspace.root / main[0]), workspace.root)
-    return Project(recipe, {name: content for name, content in files.items() if name != main[0]})
-
-
-def _main_files(names: Sequence[str]) -> list[str]:
-    visible = sorted(
-        (name for name in names if not Path(name).name.startswith(".")), key=lambda name: (name.count("/"), name)
-    )
-    for suffix in _MAIN_FIRST:
-        if found := [Path(name) for name in visible if name.lower().endswith(suffix)]:
-            return [max(found, key=lambda path: path.stem in (path.parent.name, "recipe")).as_posix()]
-    usable = [name for name in visible if Path(name).suffix.lower() in (*READERS, *SOLID_SUFFIXES)]
-    if not usable:
-        raise BadInput(
-            f"none of these files can be opened. Give a recipe, or {listing(list(READERS), len(READERS), 'or')}."
-        )
-    is_art = all(Path(name).suffix.lower() in (*image.SUFFIXES, *SOLID_SUFFIXES) for name in usable)
-    return [usable[0].rpartition("/")[0]] if is_art and len(usable) > 1 and "/" in usable[0] else usable
+    return root, {path.relative_to(root).as_posix(): base64.b64encode(path.read_bytes()).decode() for path in paths}

@@ -18,24 +18,26 @@ from .._api.failures import NoMap
 from .._errors import BadInput
 from .._validation import complaint
 from .._wording import with_keys
-from . import api, private, showing
+from . import api, private, project_routes, showing
 from .gate import Gate, refusal
 from .jobs import Jobs
-from .projects import Project, project_of
+from .projects import project_of
 from .worlds import Worlds
 
 # Windows' registry may say otherwise, and a browser refuses a module or a stylesheet of the wrong type.
 _PAGE_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
-def application(started_with: Project | None) -> FastAPI:
+def application(sources: Sequence[str] | None) -> FastAPI:
+    started_with = project_of(sources) if sources else None
     # FastAPI's own pages of documentation load scripts from the internet.
     app = FastAPI(title="Waveloom", version=metadata.version("waveloom"), docs_url=None, redoc_url=None)
     jobs, worlds = Jobs(), Worlds()
     app.add_middleware(Gate)
     app.include_router(api.routes(jobs, worlds, started_with))
     app.include_router(showing.routes(jobs, worlds))
-    app.include_router(private.routes(jobs, started_with))
+    app.include_router(private.routes(jobs))
+    app.include_router(project_routes.routes(jobs, sources or []))
     for suffix, kind in _PAGE_TYPES.items():
         mimetypes.add_type(kind, suffix)
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("page"), html=True))
@@ -67,7 +69,7 @@ def application(started_with: Project | None) -> FastAPI:
 
 
 def serve(sources: Sequence[str], port: int, browser: bool) -> None:
-    app = application(project_of(sources) if sources else None)
+    app = application(sources)
     try:
         listener = socket.create_server(("127.0.0.1", port))
     except OSError as error:

@@ -1,11 +1,10 @@
 // The server's messages name recipe keys, as `n=2` or `colors`. Here they name controls, and buttons apply them.
 
 import { button, h } from "./dom.js";
+import { reveal } from "./folds.js";
+import { labelOf } from "./labels.js";
 import { edit } from "./project.js";
 import { state } from "./store.js";
-
-const labelOf = (key) => key;
-const reveal = () => {};
 
 const SETTING = /`(\w+)(?:=(True|False|-?[\d.]+|"[^"`]*"))?`/g;
 // Settings that follow one another are meant together. A quoted name is the user's, and is passed over.
@@ -33,13 +32,10 @@ function buttonsFor(settings) {
   ];
 }
 
+export const wordsFor = (message) => message.replace(RUN, (run) => settingsIn(run).map(spoken).join(" with ") || run);
+
 // Gives a paragraph and a row of buttons, to which `more` are added.
 export function worded(message, ...more) {
-  const buttons = new Map();
-  const text = message.replace(RUN, (run) => {
-    const settings = settingsIn(run);
-    buttons.set(run, buttonsFor(settings));
-    return settings.map(spoken).join(" with ") || run;
-  });
-  return [h("p.worded", {}, text), h("div.group.actions", {}, [...buttons.values()], more)];
+  const buttons = [...new Set(message.match(RUN))].map((run) => buttonsFor(settingsIn(run)));
+  return [h("p.worded", {}, wordsFor(message)), h("div.group.actions", {}, buttons, more)];
 }

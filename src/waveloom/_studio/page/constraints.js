@@ -1,169 +1,88 @@
-// The Constraints panel. Its forms come from the recipe's JSON Schema.
+// The Constraints panel, with the pins and locks that were set on the map.
 
-import { button, checkbox, counted, fill, h, labelled, list, numberInput, select } from "./dom.js";
-import { picker, wordsOf } from "./picker.js";
-import { edit, on, project } from "./project.js";
+import { spoken } from "./art.js";
+import { button, counted, h, remover, select } from "./dom.js";
+import { idOf } from "./folds.js";
+import { append, card, complaintAt, fields, firstValue } from "./form.js";
+import { plainLabel } from "./labels.js";
+import { panel } from "./panel.js";
+import { pictureOf } from "./picker.js";
+import { edit } from "./project.js";
+import { optionsOf, shapeOf } from "./schema.js";
+import { state } from "./store.js";
+import { trouble } from "./trouble.js";
+import { idleKeys, pinsOnMap } from "./work.js";
 
-const TILE_KEYS = ["tiles", "from", "to", "through", "solid", "hazards"];
-const MOVEMENTS = { walker: ["through", "sockets"], platformer: ["solid", "hazards", "jump_height", "jump_length"] };
-const MOST_PINS_LISTED = 4;
-const panel = document.querySelector("#constraints > div");
-const opened = new Set();
-let [kinds, model, blamed] = [{}, null, []];
+const MOST_PINS_LISTED = 12;
 
-export const isPin = (rule) => rule.kind === "place" && rule.at;
+const ruleSchema = () => state.server.schema.properties.constraints.items;
 
-export function useSchema(schema) {
-  const tables = Object.values(schema.$defs).filter((table) => table.properties?.kind);
-  kinds = Object.fromEntries(tables.map((table) => [table.properties.kind.const, table.properties]));
-}
-
-function firstValues(kind) {
-  const [tiles, rare] = [[model.names[0]], [model.names.at(-1)]];
-  const special = {
+// Values that do something, where the schema's least would not.
+function startingValues(kind) {
+  const { names = [], dimensions = 2 } = state.model ?? {};
+  const [common, rare] = [names.slice(0, 1), names.slice(-1)];
+  const values = {
     count: { tiles: rare, min: 1 },
-    density: { tiles, min: 0.3 },
+    density: { min: 0.3 },
     forbid: { tiles: rare },
-    max_run: { tiles, length: 12 },
-    mirror: {},
-    path: { from: rare, to: rare, through: tiles },
-    place: { tiles, at: Array(model.dimensions).fill(0) },
-    rooms: { tiles, min_area: 4 },
+    max_run: { length: 12 },
+    path: { from: rare, to: rare, through: common, solid: common, jump_height: 3, jump_length: 3 },
+    place: { at: Array(dimensions).fill(0) },
+    rooms: { min_area: 4 },
     spacing: { tiles: rare, distance: 2 },
   };
-  return { kind, ...(special[kind] ?? { tiles }) };
+  return values[kind];
 }
 
-function change(action) {
-  edit(({ recipe }) => action((recipe.constraints ??= [])));
+function adder() {
+  const kinds = new Map(optionsOf(ruleSchema()).map((table) => [table.properties.kind.const, table]));
+  const add = (kind) =>
+    append(["constraints"], { kind, ...firstValue(kinds.get(kind), ["constraints", 0]), ...startingValues(kind) });
+  const choices = Array.from(kinds.keys(), (kind) => [kind, plainLabel(kind)]);
+  return select([["", "Add a constraint…"], ...choices], "", add, { ariaLabel: "Add a constraint" });
 }
 
-function field(number, key, schema, retitle) {
-  const value = project.recipe.constraints[number][key];
-  const label = key.replaceAll("_", " ");
-  const onset = (next) => {
-    change((rules) =>
-      next === undefined || next.length === 0 ? delete rules[number][key] : (rules[number][key] = next),
-    );
-    retitle();
-  };
-  const text = (parse, placeholder) => {
-    const onchange = (event) => onset(event.target.value.split(/[ ,]+/).filter(Boolean).map(parse));
-    return labelled(label, h("input", { type: "text", value: list(value).join(", "), placeholder, onchange }));
-  };
-  const axes = [..."xyz"].slice(0, model.dimensions);
-  if (TILE_KEYS.includes(key)) return picker(label, value, wordsOf(model), model, onset);
-  if (key === "sides")
-    return picker(label, value, model.dimensions === 3 ? model.sides : ["left", "right", "top", "bottom"], null, onset);
-  if (key === "axis") return picker(label, value ?? "x", axes, null, onset);
-  if (key === "at") return text(Number, axes.join(", "));
-  if (key === "region") return text(Number, [...axes, ..."whd".slice(0, axes.length)].join(", "));
-  if (key === "sockets") return text(String, "");
-  if (key === "movement")
-    return labelled(
-      label,
-      select(schema.enum, value ?? schema.default, (movement) => setMovement(number, movement)),
-    );
-  if (schema.type === "boolean") return checkbox(label, value ?? schema.default, onset);
-  return labelled(
-    label,
-    numberInput(value, onset, {
-      min: 0,
-      step: schema.type === "number" ? "any" : 1,
-      placeholder: schema.default ?? "",
-    }),
-  );
+function ruleCard(rule, number) {
+  const path = ["constraints", number];
+  const more = { title: `${number + 1}. ${plainLabel(rule.kind)}`, isBlamed: state.blamed.includes(number) };
+  return card(path, `Constraint ${number + 1}`, () => fields(path, shapeOf(ruleSchema(), rule), idleKeys(rule)), more);
 }
 
-function setMovement(number, movement) {
-  change((rules) => {
-    for (const key of Object.values(MOVEMENTS).flat()) delete rules[number][key];
-    const tiles = [model.names[0]];
-    Object.assign(
-      rules[number],
-      { movement },
-      movement === "walker" ? { through: tiles } : { solid: tiles, jump_height: 3, jump_length: 3 },
-    );
-  });
-  render();
-}
-
-function card(rule, number) {
-  const details = h("span.hint");
-  const retitle = () => {
-    const { kind, ...given } = project.recipe.constraints[number];
-    details.textContent = Object.entries(given)
-      .map(([key, value]) => `${key === "tiles" ? "" : key} ${list(value).join(" ")}`)
-      .join(", ");
+// The server counts the pins on from the constraints.
+function pinsCard({ recipe, pins, blamed }) {
+  const [first, onMap] = [recipe.constraints?.length ?? 0, pinsOnMap(state)];
+  const [key, number] = trouble()?.path ?? [];
+  const refused = key === "constraints" && number >= first ? [number] : [];
+  const atFault = [...blamed, ...refused].map((one) => onMap[one - first]).filter(Boolean);
+  const chip = (pin) => {
+    const text = `${spoken(pin.tile)} at ${pin.at.join(", ")}`;
+    const remove = () => edit((work) => (work.pins = pins.filter((other) => other !== pin)));
+    const more = { key: text, className: atFault.includes(pin) ? "chip blamed" : "chip", ariaLabel: `Unpin ${text}` };
+    return remover([pictureOf(pin.tile, 16), text, h("span.hint", {}, "×")], remove, more);
   };
-  const unused = rule.kind === "path" ? MOVEMENTS[rule.movement === "platformer" ? "walker" : "platformer"] : [];
-  const fields = Object.entries(kinds[rule.kind]).filter(([key]) => key !== "kind" && !unused.includes(key));
-  const remove = () => {
-    change((rules) => rules.splice(number, 1));
-    opened.clear();
-    render();
-  };
-  retitle();
-  const ontoggle = (event) => (event.target.open ? opened.add(number) : opened.delete(number));
   return h(
-    "details.card",
-    { open: opened.has(number), ontoggle, id: `constraint-${number}` },
-    h("summary", {}, `${number + 1}. ${rule.kind} `, details),
-    h(
-      "div.form",
-      {},
-      fields.map(([key, schema]) => field(number, key, schema, retitle)),
-      h("div.picker", {}, h("div", {}, button("Remove", remove, { ariaLabel: `Remove constraint ${number + 1}` }))),
-    ),
+    "div.card",
+    { role: "group", ariaLabel: "Pins" },
+    h("div.group", {}, [...new Set([...atFault, ...pins.slice(-MOST_PINS_LISTED)])].map(chip)),
+    refused.length > 0 && complaintAt(trouble().path),
+    button(`Clear ${counted(pins.length, "pin")}`, () => edit((work) => (work.pins = [])), { className: "bare" }),
   );
 }
 
-function render() {
-  if (!model) return;
-  const rules = project.recipe.constraints ?? [];
-  const pins = rules.filter(isPin).length;
-  const listed = (rule, number) =>
-    pins <= MOST_PINS_LISTED || !isPin(rule) || blamed.includes(number) || opened.has(number);
-  const add = (kind) => {
-    opened.add(rules.length);
-    change((next) => next.push(firstValues(kind)));
-    render();
-  };
-  const clearPins = () => {
-    edit(({ recipe }) => (recipe.constraints = recipe.constraints.filter((rule) => !isPin(rule))));
-    opened.clear();
-    render();
-  };
-  fill(
-    panel,
-    rules.map((rule, number) => listed(rule, number) && card(rule, number)),
-    h(
-      "div.group",
-      {},
-      select([["", "Add a constraint…"], ...Object.keys(kinds)], "", add, { ariaLabel: "Add a constraint" }),
-      pins > 0 && button(`Clear ${counted(pins, "pin")}`, clearPins),
-    ),
-  );
-  mark();
+function locksCard(locks) {
+  const unlock = () => edit((work) => (work.locks = null));
+  const text = counted(Object.keys(locks.cells).length, "locked cell");
+  return h("div.card.line", { key: "locks" }, text, button("Unlock them", unlock, { className: "bare" }));
 }
 
-function mark() {
-  for (const one of panel.querySelectorAll(".card"))
-    one.classList.toggle("blamed", blamed.includes(Number(one.id.split("-")[1])));
-}
-
-on("model", (latest) => {
-  const differs = !model || String(wordsOf(latest)) !== String(wordsOf(model));
-  model = latest;
-  if (differs) render();
-});
-on("replaced", () => {
-  opened.clear();
-  render();
-});
-on("constraints", render);
-on("blamed", (numbers) => {
-  blamed = numbers;
-  if (numbers.every((number) => document.getElementById(`constraint-${number}`))) mark();
-  else render();
-});
+panel("constraints", ({ recipe, pins, locks }) =>
+  h(
+    "div.fieldset",
+    { id: idOf(["constraints"]) },
+    (recipe.constraints ?? []).map(ruleCard),
+    pins.length > 0 && pinsCard(state),
+    locks && locksCard(locks),
+    complaintAt(["constraints"]),
+    h("div.group", {}, adder()),
+  ),
+);

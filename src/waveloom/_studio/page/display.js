@@ -45,7 +45,7 @@ export class Display {
   }
 
   // A map has `model`, `size` and `order`. It has a `grid`, or else `look`, which gives `lookIn` for a cell's index.
-  // It may have `overlays`, and the `position` of its trouble.
+  // It may have `overlays`, and the `position` of its trouble, whose `span` is a window's unless it is given.
   async show(map, signal) {
     const has3d = isSolid(map.model) && (await this.space.load(map.model, map.order, signal));
     if (!this.#wantsCells) await this.#fetchPicture(map, signal);
@@ -216,7 +216,7 @@ export class Display {
       else if (z === this.layer) view.shade([x, y], style);
     }
     this.decorate(view);
-    const { position, model } = this.#map;
-    if (position) view.outline(position[0] - 0.5, position[1] - 0.5, model.n + 1, model.n + 1, "#ff6b81", 3);
+    const { position, model, span = model.n } = this.#map;
+    if (position) view.outline(position[0] - 0.5, position[1] - 0.5, span + 1, span + 1, "#ff6b81", 3);
   }
 }

@@ -1,5 +1,6 @@
 // Why there is no map.
 
+import { worded } from "./advice.js";
 import { h } from "./dom.js";
 
 export function failureCard({ status, message, around = {} }, model) {
@@ -9,7 +10,7 @@ export function failureCard({ status, message, around = {} }, model) {
   ]);
   return [
     h("h2", {}, status === "impossible" ? "No map is possible" : "The search gave up"),
-    h("pre", {}, message),
+    worded(message),
     sides.length > 0 && [h("p", {}, "Around the marked spot:"), sides],
   ];
 }

@@ -1,25 +1,48 @@
-// Locked cells reach the recipe as a drawn map with holes.
+// Locks are `{ size, cells }`: the size of the map that they were set on, and a tile's name by each position, as "x,y".
+// They reach the server as a drawn map with holes.
 
-import { base64 } from "./project.js";
+import { base64, textOf } from "./bytes.js";
 
 const [FILE, HOLE] = ["locked.json", "(not locked)"];
 
-export const hasLocks = (recipe) => recipe.drawn === FILE;
-export const canLock = (recipe) => recipe.drawn === undefined || hasLocks(recipe);
+export const canLock = (recipe) => recipe.drawn === undefined;
+export const positionOf = (key) => key.split(",").map(Number);
+export const locksOf = (size, cells) => (Object.keys(cells).length ? { size, cells } : null);
 
-export function withoutLocks(next) {
-  next.locks = [];
-  if (!hasLocks(next.recipe)) return;
-  delete next.files[FILE];
-  delete next.recipe.drawn;
-  delete next.recipe.hole;
+const indexIn = (size, [x, y, z = 0]) => (z * size[1] + y) * size[0] + x;
+
+// A pin comes before a lock on its cell.
+export function withLocks({ recipe, files }, locks, pins) {
+  const size = recipe.size ?? locks?.size;
+  if (!locks || !canLock(recipe) || size.length !== locks.size.length) return { recipe, files };
+  const drawn = locks.size.map((cells, axis) => Math.min(cells, size[axis]));
+  const grid = Array(drawn.reduce((cells, length) => cells * length)).fill(0);
+  const [numbers, pinned] = [new Map([[HOLE, 0]]), new Set(pins.map(({ at }) => String(at)))];
+  for (const [key, name] of Object.entries(locks.cells)) {
+    const position = positionOf(key);
+    if (pinned.has(key) || position.some((place, axis) => place >= drawn[axis])) continue;
+    if (!numbers.has(name)) numbers.set(name, numbers.size);
+    grid[indexIn(drawn, position)] = numbers.get(name);
+  }
+  if (numbers.size === 1) return { recipe, files };
+  const tiles = Array.from(numbers.keys(), (name) => ({ name }));
+  const map = JSON.stringify({ format: "waveloom-map", version: 1, size: drawn, tiles, grid });
+  return {
+    recipe: { ...recipe, drawn: FILE, hole: HOLE, offset: drawn.map(() => 0) },
+    files: { ...files, [FILE]: base64(map) },
+  };
 }
 
-export function withLocks(next, { size, grid, model }) {
-  if (!next.locks.length) return withoutLocks(next);
-  const tiles = [...model.tiles.map(({ name, orientation }) => ({ name, orientation })), { name: HOLE }];
-  const kept = grid.map(() => tiles.length - 1);
-  for (const cell of next.locks) kept[cell] = grid[cell];
-  next.files[FILE] = base64(JSON.stringify({ format: "waveloom-map", version: 1, size, tiles, grid: kept }));
-  Object.assign(next.recipe, { drawn: FILE, hole: HOLE });
+// The reverse, for a recipe that the studio wrote.
+export function withoutLocks(project) {
+  const { drawn, hole, offset, ...recipe } = project.recipe;
+  const { [drawn]: content, ...files } = project.files;
+  if (hole !== HOLE || !content || !drawn.endsWith(FILE) || offset?.some(Boolean)) return { ...project, locks: null };
+  const [{ size, tiles, grid }, cells] = [JSON.parse(textOf(content)), {}];
+  grid.forEach((number, index) => {
+    const { name, orientation } = tiles[number];
+    const position = [index % size[0], Math.floor(index / size[0]) % size[1], Math.floor(index / size[0] / size[1])];
+    if (name !== HOLE) cells[position.slice(0, size.length)] = orientation ? `${name} ${orientation}` : name;
+  });
+  return { recipe, files, locks: locksOf(size, cells) };
 }

@@ -2,100 +2,99 @@
 
 import { Model, nameOf, spoken } from "./art.js";
 import { tints } from "./board.js";
-import { isPin } from "./constraints.js";
 import { Display, lookIn } from "./display.js";
-import { button, choice, fill, h } from "./dom.js";
+import { button, choice, fill, h, render } from "./dom.js";
 import { failureCard } from "./failure.js";
-import { canLock, withLocks, withoutLocks } from "./locks.js";
-import { edit, newSeed, on, order, project } from "./project.js";
+import { canLock, locksOf } from "./locks.js";
+import { edit, lockShown, newSeed, set } from "./project.js";
 import { ask } from "./server.js";
-import { state } from "./store.js";
+import { state, watch } from "./store.js";
 
-const [toolbar, palette, status] = [h("div.group.toolbar"), h("div.toolbar"), h("p.status", { role: "status" })];
+const [tools, palette, status] = [h("div.group.toolset"), h("div.toolbar"), h("p.status", { role: "status" })];
 const side = h("div.side.failure", { hidden: true, role: "alert" });
 const display = new Display("Map");
 const stage = h("div.stage", {}, display.element, side);
-let [map, tool, brush, layout] = [null, "pan", 0, ""];
+let [map, tool, brush] = [null, "pan", 0];
 
-const indexOf = (cell) => display.indexOf(display.positionOf(cell));
+const nameAt = (position) => nameOf(map.model.tiles[map.grid[display.indexOf(position)]]);
 
 display.decorate = (view) => {
-  const locked = new Set(project.locks);
-  const tint = (cell) => locked.has(indexOf([0, 0]) + cell) && [255, 255, 255, 95];
-  if (locked.size) tints(view.lattice, view.size, tint)(view);
-  for (const { at } of (project.recipe.constraints ?? []).filter(isPin)) {
-    if ((at[2] ?? 0) === display.layer) view.outline(at[0], at[1], 1, 1, "#f2b95c");
+  const [width] = view.size;
+  const isLocked = (cell) => display.positionOf([cell % width, Math.floor(cell / width)]) in state.locks.cells;
+  if (state.locks) tints(view.lattice, view.size, (cell) => isLocked(cell) && [255, 255, 255, 95])(view);
+  for (const { kind, at } of state.order.recipe.constraints ?? []) {
+    if (kind === "place" && at && (at[2] ?? 0) === display.layer) view.outline(at[0], at[1], 1, 1, "#f2b95c");
   }
 };
 
 function pin(cell, gesture) {
   const at = display.positionOf(cell);
-  const pinned = tool === "pin" ? [{ kind: "place", tiles: [map.model.exactName(brush)], at }] : [];
-  const others = (project.recipe.constraints ?? []).filter((rule) => !isPin(rule) || String(rule.at) !== String(at));
-  edit(({ recipe }) => (recipe.constraints = [...others, ...pinned]), gesture);
+  const pinned = tool === "pin" ? [{ tile: map.model.exactName(brush), at }] : [];
+  edit((work) => (work.pins = [...work.pins.filter((other) => String(other.at) !== String(at)), ...pinned]), gesture);
 }
 
-// Dragging marks a box. One that begins on a locked cell unlocks.
+function setLocks(locks, gesture) {
+  if (map?.grid && !map.rough && map.order === state.order) lockShown(locks, gesture);
+  else edit((work) => (work.locks = locks), gesture);
+}
+
+// Dragging marks a box, with the tiles that it had when the drag began. One that begins on a locked cell unlocks.
 function lock([x, y], gesture) {
-  gesture.start ??= { x, y, locks: project.locks, unlocks: project.locks.includes(indexOf([x, y])) };
+  const old = state.locks?.size.length === map.size.length ? state.locks : { size: map.size, cells: {} };
+  gesture.start ??= { x, y, old, shown: map, unlocks: display.positionOf([x, y]) in old.cells };
   const { start } = gesture;
-  const cells = new Set(start.locks);
+  const [cells, { grid, model, size }] = [{ ...start.old.cells }, start.shown];
+  if (!start.unlocks && !grid) return;
   for (let row = Math.min(y, start.y); row <= Math.max(y, start.y); row++) {
     for (let column = Math.min(x, start.x); column <= Math.max(x, start.x); column++) {
-      cells[start.unlocks ? "delete" : "add"](indexOf([column, row]));
+      const position = display.positionOf([column, row]);
+      if (start.unlocks) delete cells[position];
+      else cells[position] ??= nameOf(model.tiles[grid[display.indexOf(position)]]);
     }
   }
-  edit((next) => (next.locks = [...cells]), gesture);
-}
-
-function reroll() {
-  edit((next) => {
-    if (map.grid && canLock(next.recipe)) withLocks(next, map);
-    next.recipe.seed = newSeed();
-  });
+  const spanned = size.map((length, axis) => Math.max(length, start.old.size[axis]));
+  setLocks(locksOf(spanned, cells), gesture);
 }
 
 function pickTool(picked) {
   tool = picked;
   display.tool = { pin, unpin: pin, lock }[tool];
   palette.hidden = tool !== "pin";
+  renderTools();
 }
 
-function renderToolbar() {
-  const tools = [
+function renderTools() {
+  const mayLock = canLock(state.recipe);
+  if (tool === "lock" && !mayLock) return pickTool("pan");
+  const title = mayLock ? "Drag a box. Begin on a locked cell to unlock." : "Locks cannot be added to a drawn map.";
+  const options = [
     ["pan", "Pan"],
     ["pin", "Pin"],
     ["unpin", "Unpin"],
-    ["lock", "Lock", { disabled: !canLock(project.recipe) }],
+    ["lock", "Lock", { disabled: !mayLock, title }],
   ];
-  fill(
-    toolbar,
-    button("Reroll", reroll, { className: "primary", title: "A new seed. Locked cells stay." }),
-    choice("Map tool", tools, tool, pickTool),
-    button("Unlock all", () => edit(withoutLocks)),
-    display.controls,
+  render(
+    tools,
+    button("Reroll", () => set("seed", newSeed()), { className: "primary", title: "A new seed. Locked cells stay." }),
+    choice("Map tool", options, tool, pickTool),
+    button("Unlock all", () => setLocks(null), { disabled: !state.locks }),
   );
+}
+
+function renderPalette() {
   const swatches = map.model.tiles.map((tile, number) => {
     const name = spoken(nameOf(tile));
     return [number, map.model.swatch(number), { className: "swatch", title: name, ariaLabel: `Pin ${name}` }];
   });
-  fill(
-    palette,
-    Object.assign(
-      choice("Tile to pin", swatches, brush, (number) => (brush = number)),
-      { className: "swatches" },
-    ),
-  );
+  const pick = (number) => (brush = number);
+  render(palette, choice("Tile to pin", swatches, brush, pick, "swatches"));
 }
 
 function showStatus(position) {
   const made = map.rough
     ? "first pass; making it resemble the sample…"
     : `solved in ${Math.round(map.seconds * 1000)} ms`;
-  const here =
-    position &&
-    map.grid &&
-    `(${position.join(", ")}) ${spoken(nameOf(map.model.tiles[map.grid[display.indexOf(position)]]))}`;
+  const here = position && map.grid && `(${position.join(", ")}) ${spoken(nameAt(position))}`;
   status.textContent = [
     map.size.join("×"),
     `seed ${map.seed}`,
@@ -107,16 +106,20 @@ function showStatus(position) {
     .join(" · ");
 }
 
-async function showMap(asked, firstPass, signal, report) {
-  const answer = await ask("/studio/map", { ...asked, first_pass: firstPass }, signal);
+// The search finds a clash wherever it first shows, which may be beside the pin that caused it.
+function blamedPin({ constraints = [] }, { recipe }) {
+  const at = constraints.map((number) => recipe.constraints[number]).findLast(({ kind }) => kind === "place")?.at;
+  return at && { position: at, span: 1 };
+}
+
+async function showMap(order, firstPass, signal, report) {
+  const answer = await ask("/studio/map", { ...order, first_pass: firstPass }, signal);
   const model = await Model.of(answer.model);
-  const made = { ...answer, model, order: asked, look: (at) => lookIn(answer.frame, at) };
+  const made = { ...answer, ...blamedPin(answer, order), model, order, look: (at) => lookIn(answer.frame, at) };
   await display.show(made, signal);
-  map = made;
-  brush = Math.min(brush, model.tiles.length - 1);
-  const wanted = String([model.atlas, canLock(project.recipe)]);
-  if (layout !== wanted) renderToolbar();
-  layout = wanted;
+  const hasNewTiles = model.atlas !== map?.model.atlas || String(model.names) !== String(map.model.names);
+  [map, brush] = [made, Math.min(brush, model.tiles.length - 1)];
+  if (hasNewTiles) renderPalette();
   stage.classList.toggle("rough", map.rough);
   side.hidden = Boolean(map.grid);
   fill(side, !map.grid && failureCard(map, model));
@@ -126,14 +129,15 @@ async function showMap(asked, firstPass, signal, report) {
 
 pickTool("pan");
 display.onhover = (position) => map && showStatus(position);
-on("edited", () => display.viewport.redraw());
+watch(["recipe", "locks"], renderTools);
+watch(["order", "locks"], () => display.viewport.redraw());
 
 export const mapView = {
-  element: h("section", {}, toolbar, palette, stage, status),
+  element: h("section", {}, h("div.group.toolbar", {}, tools, display.controls), palette, stage, status),
   grace: 250,
   async load(signal, ready, report) {
-    const [asked, current] = [order(), state.order];
-    await showMap(asked, true, signal, report);
-    if (map.rough && map.grid && state.order === current) await showMap(asked, false, signal, report);
+    const { order } = state;
+    await showMap(order, true, signal, report);
+    if (map.rough && map.grid && state.order === order) await showMap(order, false, signal, report);
   },
 };

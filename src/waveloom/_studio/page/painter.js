@@ -1,150 +1,149 @@
-// The Sample panel.
+// The Sample panel. The sample is the project's file, and the rows here are only a reading of it.
 
 import { spoken } from "./art.js";
-import { choice, fill, h, labelled, list, numberInput, select } from "./dom.js";
-import { edit, on, project } from "./project.js";
+import { choice, fill, h, labelled, list, nameInput, numberInput, render, select } from "./dom.js";
+import { edit } from "./project.js";
 import { encoded, flooded, isColour, isPaintable, suffixOf } from "./samples.js";
 import { ask, Latest, Refusal } from "./server.js";
+import { state, watch } from "./store.js";
 import { Viewport } from "./viewport.js";
 
 const LARGEST = 128;
-const panel = document.querySelector("#sample > div");
-const palette = h("div");
-const loading = new Latest();
-let [file, rows, names, brush, tool, model] = [null, null, [], null, "brush", null];
+const TOOLS = [
+  ["brush", "Brush"],
+  ["fill", "Fill"],
+];
+const reading = new Latest();
+let chosen = {}; // for one `project`: the `file`, the palette's `names` and the `brush`
+let sample = null; // a `file`, its `content`, and its `rows` or the `refusal` to read them
+let waiting = []; // changes that were made while the file was being read, as just after Undo
+let tool = "brush";
 
 const viewport = new Viewport("Sample", (view) => {
-  rows?.forEach((row, y) => row.forEach((name, x) => stamp(view.pen, name, ...view.box(x, y, 1, 1))));
+  sample?.rows?.forEach((row, y) => row.forEach((name, x) => stamp(view.pen, name, ...view.box(x, y, 1, 1))));
 });
+const [above, palette, tools, sides] = [h("div"), h("div.group"), h("div"), h("div.group")];
+const easel = h("div.fieldset", {}, viewport.element, palette, h("div.group", {}, tools, viewport.controls), sides);
+fill(document.querySelector("#sample > div"), above, easel);
+
+const paintable = () => list(state.recipe.source).filter((name) => isPaintable(name) && name in state.files);
+const isCurrent = (read) => read?.file === chosen.file && read?.content === state.files[chosen.file];
 
 // A tile that the model does not have yet shows as its name.
 function stamp(pen, name, x, y, width, height) {
-  const tile = model?.numberOf(name) ?? -1;
-  if (tile >= 0 && !isColour(name)) return model.draw(pen, tile, x, y, Math.max(width, height));
+  const tile = state.model?.numberOf(name) ?? -1;
+  if (tile >= 0 && !isColour(name)) return state.model.draw(pen, tile, x, y, Math.max(width, height));
   Object.assign(pen, { fillStyle: isColour(name) ? name : "#555" }).fillRect(x, y, width, height);
   Object.assign(pen, { fillStyle: "#fff", font: `${height * 0.7}px monospace`, textAlign: "center" });
   if (!isColour(name)) pen.fillText(name, x + width / 2, y + height * 0.75, width);
 }
 
-viewport.tool = ([x, y], gesture) => {
-  if (rows[y][x] === brush) return;
-  if (tool === "fill") flooded(rows, [x, y], brush);
-  else rows[y][x] = brush;
-  save(gesture);
-};
-
-function save(gesture) {
-  edit(({ files }) => (files[file] = encoded(file, rows)), gesture);
-  viewport.resize([rows[0].length, rows.length]);
+// `change` takes the rows, and gives new ones or nothing.
+function paint(change, gesture) {
+  if (!isCurrent(sample)) return waiting.push([change, gesture]);
+  const rows = sample.rows && change(sample.rows);
+  if (!rows) return;
+  sample = { ...sample, rows, content: encoded(sample.file, rows) };
+  edit(({ files }) => (files[sample.file] = sample.content), gesture);
 }
 
-function resize(width, height) {
-  if (![width, height].every((cells) => Number.isInteger(cells) && cells > 0 && cells <= LARGEST)) return render();
-  rows = Array.from({ length: height }, (_, y) =>
-    Array.from({ length: width }, (_, x) => (rows[y] ?? rows.at(-1))[Math.min(x, rows[0].length - 1)]),
-  );
-  save();
+viewport.tool = ([x, y], gesture) => {
+  const [{ brush }, fills] = [chosen, tool === "fill"];
+  paint((rows) => {
+    if ([undefined, brush].includes(rows[y]?.[x])) return null;
+    const painted = rows.map((row) => [...row]);
+    if (fills) flooded(painted, [x, y], brush);
+    else painted[y][x] = brush;
+    return painted;
+  }, gesture);
+};
+
+// The last row and column fill any new room.
+function resize({ width, height }) {
+  const stretched = (items, length = items.length) =>
+    Array.from({ length }, (_, place) => items[place] ?? items.at(-1));
+  paint((rows) => stretched(rows, height).map((row) => stretched(row, width)));
 }
 
 function addTile(name) {
-  if (!name) return;
-  brush = suffixOf(file) === "txt" ? [...new Intl.Segmenter().segment(name)][0].segment : name;
-  names = [...new Set([...names, brush])];
-  renderPalette();
+  const isOneCharacter = [...new Intl.Segmenter().segment(name)].length === 1;
+  if (suffixOf(chosen.file) === "txt" && !isOneCharacter) return "In a text file, a tile is one character.";
+  chosen = { ...chosen, brush: name, names: [...new Set([...chosen.names, name])] };
+  show();
 }
 
-function renderPalette() {
-  const options = names.map((name) => {
-    const canvas = h("canvas.tile", { width: 24, height: 24 });
-    stamp(canvas.getContext("2d"), name, 0, 0, 24, 24);
-    return [name, canvas, { className: "swatch", title: spoken(name), ariaLabel: `Paint ${spoken(name)}` }];
-  });
-  fill(
+function swatch(name) {
+  const canvas = h("canvas.tile", { width: 24, height: 24 });
+  stamp(canvas.getContext("2d"), name, 0, 0, 24, 24);
+  return [name, canvas, { className: "swatch", title: spoken(name), ariaLabel: `Paint ${spoken(name)}` }];
+}
+
+function explanation() {
+  const sources = list(state.recipe.source);
+  if (chosen.file) return sample?.refusal;
+  if (!sources.length) return "This is a tile set. Its rules are under Tiles.";
+  return `${sources.join(", ")} cannot be painted here. Edit it in its own tool, and drop it in again.`;
+}
+
+function show() {
+  const [files, rows, text] = [paintable(), sample?.rows, explanation()];
+  render(
+    above,
+    files.length > 1 && select(files, chosen.file, choose, { ariaLabel: "Sample to paint" }),
+    text && h("p.hint", {}, text),
+  );
+  easel.hidden = !rows;
+  if (!rows) return;
+  const colour = () => h("input", { type: "color", onchange: ({ target }) => addTile(target.value) });
+  const side = (label, key, value) => {
+    const more = { min: 1, max: LARGEST, step: 1, required: true };
+    return labelled(
+      label,
+      numberInput(value, (cells) => resize({ [key]: cells }), more),
+    );
+  };
+  render(
     palette,
-    Object.assign(
-      choice("Palette", options, brush, (name) => (brush = name)),
-      { className: "swatches" },
-    ),
+    choice("Palette", chosen.names.map(swatch), chosen.brush, (brush) => (chosen = { ...chosen, brush }), "swatches"),
+    labelled("New tile", suffixOf(chosen.file) === "png" ? colour() : nameInput(addTile)),
   );
-}
-
-function render() {
-  const sources = list(project.recipe.source).filter(isPaintable);
-  const type = suffixOf(file) === "png" ? "color" : "text";
-  const side = (label, value, onset) => labelled(label, numberInput(value, onset, { min: 1, max: LARGEST, step: 1 }));
-  fill(
-    panel,
-    sources.length > 1 && select(sources, file, load, { ariaLabel: "Sample to paint" }),
-    viewport.element,
-    h(
-      "div.group",
-      {},
-      palette,
-      labelled("New tile", h("input", { type, onchange: (event) => addTile(event.target.value) })),
-    ),
-    h(
-      "div.group",
-      {},
-      choice(
-        "Tool",
-        [
-          ["brush", "Brush"],
-          ["fill", "Fill"],
-        ],
-        tool,
-        (picked) => (tool = picked),
-      ),
-      viewport.controls,
-    ),
-    h(
-      "div.group",
-      {},
-      side("Columns", rows[0].length, (width) => resize(width, rows.length)),
-      side("Rows", rows.length, (height) => resize(rows[0].length, height)),
-    ),
+  render(
+    tools,
+    choice("Tool", TOOLS, tool, (picked) => (tool = picked)),
   );
-  renderPalette();
+  render(sides, side("Columns", "width", rows[0].length), side("Rows", "height", rows.length));
   viewport.resize([rows[0].length, rows.length]);
 }
 
-function explain(text) {
-  rows = null;
-  fill(panel, h("p.hint", {}, text));
+async function read(file, content, signal) {
+  try {
+    const { rows } = await ask("/studio/sample", { name: file, files: { [file]: content } }, signal);
+    if (suffixOf(file) === "png" && !rows.flat().every(isColour))
+      throw new Refusal("its greys are too fine to paint here.");
+    return { file, content, rows };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return { file, content, refusal: error.message.startsWith(file) ? error.message : `${file}: ${error.message}` };
+  }
 }
 
-function load(name) {
-  file = name;
-  const sources = list(project.recipe.source);
-  if (!name) {
-    loading.stop();
-    return explain(
-      sources.length
-        ? `${sources.join(", ")} cannot be painted here. Edit it in its own tool, and drop it in again.`
-        : "This is a tile set. Its rules are under Tiles.",
-    );
+function choose(file) {
+  if (file !== chosen.file || state.project.id !== chosen.project) {
+    [chosen, sample, waiting] = [{ project: state.project.id, file, names: [] }, null, []];
   }
-  loading.run(async (signal) => {
-    try {
-      rows = (await ask("/studio/sample", { name, files: { [name]: project.files[name] } }, signal)).rows;
-    } catch (error) {
-      if (error instanceof Refusal) return explain(`${name}: ${error.message}`);
-      throw error;
-    }
-    names = [...new Set([...names, ...rows.flat()])];
-    brush = names.includes(brush) ? brush : (names[1] ?? names[0]);
-    render();
+  show();
+  if (!file || isCurrent(sample)) return reading.stop();
+  reading.run(async (signal) => {
+    const found = await read(file, state.files[file], signal);
+    if (!isCurrent(found)) return;
+    const names = [...new Set([...chosen.names, ...(found.rows?.flat() ?? [])])];
+    [sample, chosen] = [found, { ...chosen, names, brush: chosen.brush ?? names[1] ?? names[0] }];
+    show();
+    for (const [change, gesture] of waiting.splice(0)) paint(change, gesture);
   });
 }
 
-on("replaced", ({ isNew }) => {
-  const sources = list(project.recipe.source).filter(isPaintable);
-  const name = sources.includes(file) && !isNew ? file : sources[0];
-  if (isNew || name !== file) [names, brush] = [[], null];
-  load(name);
+watch(["project", "recipe", "files"], ({ project }) => {
+  if (project) choose(paintable().includes(chosen.file) ? chosen.file : paintable()[0]);
 });
-
-on("model", (latest) => {
-  model = latest;
-  if (rows) renderPalette();
-  viewport.redraw();
-});
+watch(["model"], () => sample && show());

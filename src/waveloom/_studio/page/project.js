@@ -1,96 +1,55 @@
-// The recipe and its files: their history, and their place in the browser's storage.
+// Changes to the open project's work, and their history.
 
 import { state, update } from "./store.js";
+import { orderOf, same, workIn } from "./work.js";
 
 const MOST_UNDONE = 200;
-const events = new EventTarget();
-const [past, future] = [[], []];
 let lastGesture = null;
 
-// `files` has base64 by name. `locks` lists the cells that the next reroll keeps.
-export let project = { recipe: {}, files: {}, locks: [] };
-
-export const order = (keys = {}) => ({ ...state.order, recipe: { ...state.order.recipe, ...keys } });
-export const orderWithSeed = (seed) => order({ seed });
-export const on = (name, listener) => events.addEventListener(name, (event) => listener(event.detail));
-export const emit = (name, detail) => events.dispatchEvent(new CustomEvent(name, { detail }));
 export const newSeed = () => Math.floor(Math.random() * 1e6);
-export const canUndo = () => past.length > 0;
-export const canRedo = () => future.length > 0;
+export const order = (keys = {}) => ({ ...state.order, recipe: { ...state.order.recipe, ...keys } });
+export const orderWithSeed = (seed) => orderOf(edited(({ recipe }) => (recipe.seed = seed)));
 
-// Edits of one gesture are undone together.
-export function edit(change, gesture = null) {
-  const next = { recipe: structuredClone(project.recipe), files: { ...project.files }, locks: project.locks };
-  change(next);
-  if (!gesture || gesture !== lastGesture) past.push(project);
-  past.splice(0, past.length - MOST_UNDONE);
-  [lastGesture, future.length] = [gesture, 0];
-  become(next);
-}
+// `change` alters a draft of the work. Edits of one gesture are undone together.
+export const edit = (change, gesture) => commit(edited(change), gesture);
 
 export function set(key, value) {
   edit(({ recipe }) => (value === undefined ? delete recipe[key] : (recipe[key] = value)));
 }
 
-export function open({ recipe, files }) {
-  const { count, ...rest } = recipe;
-  edit((next) => Object.assign(next, { recipe: { seed: 1, ...rest }, files, locks: [] }));
-  emit("replaced", { isNew: true });
+function edited(change) {
+  const draft = { ...workIn(state), recipe: structuredClone(state.recipe), files: { ...state.files } };
+  change(draft);
+  for (const part of ["recipe", "files", "pins"]) if (same(draft[part], state[part])) draft[part] = state[part];
+  return { ...draft, held: draft.locks };
 }
 
-export const undo = () => travel(past, future);
-export const redo = () => travel(future, past);
-
-function travel(from, to) {
-  if (!from.length) return;
-  to.push(project);
-  lastGesture = null;
-  become(from.pop());
-  emit("replaced", { isNew: false });
+// For cells of the map that is shown, which stays as it is unless this frees some that it held.
+export function lockShown(locks, gesture) {
+  const frees = Object.keys(state.held?.cells ?? {}).some((key) => locks?.cells[key] === undefined);
+  commit({ ...workIn(state), locks, held: frees ? locks : state.held }, gesture);
 }
 
-function become(next) {
-  const names = Object.keys({ ...project.files, ...next.files });
-  const changed =
-    JSON.stringify(next.recipe) !== JSON.stringify(project.recipe) ||
-    names.some((name) => next.files[name] !== project.files[name]);
-  project = next;
-  shelf("readwrite").put(project, slot);
-  const { recipe, files } = project;
-  update({ recipe, files, order: changed ? { recipe, files } : state.order });
-  emit("edited");
-  if (changed) emit("changed");
+// `more` are other changes to the state, made in the same step.
+export function commit(work, gesture = null, more = {}) {
+  if (Object.keys(work).every((part) => work[part] === state[part])) return update(more);
+  const { past } = state.history;
+  const isNewStep = !gesture || gesture !== lastGesture;
+  become(work, { past: isNewStep ? [...past, workIn(state)].slice(-MOST_UNDONE) : past, future: [] }, more, gesture);
 }
 
-let database;
-let slot;
-
-const shelf = (mode) => database.transaction("projects", mode).objectStore("projects");
-
-function done(request) {
-  return new Promise((resolve, reject) =>
-    Object.assign(request, { onsuccess: () => resolve(request.result), onerror: () => reject(request.error) }),
-  );
+export function undo() {
+  const { past, future } = state.history;
+  if (past.length) become(past.at(-1), { past: past.slice(0, -1), future: [workIn(state), ...future] });
 }
 
-// Work is kept apart for each thing that the studio was started with, so a file that was edited outside opens afresh.
-export async function restore(opened) {
-  const opening = indexedDB.open("waveloom");
-  opening.onupgradeneeded = () => opening.result.createObjectStore("projects");
-  database = await done(opening);
-  slot = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(JSON.stringify(opened)));
-  const saved = await done(shelf("readonly").get(slot));
-  if (!saved) return false;
-  become(saved);
-  emit("replaced", { isNew: true });
-  return true;
+export function redo() {
+  const { past, future } = state.history;
+  if (future.length) become(future[0], { past: [...past, workIn(state)], future: future.slice(1) });
 }
 
-export function forgetHistory() {
-  past.length = 0;
-  emit("edited");
-}
-
-export function base64(text) {
-  return btoa(Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join(""));
+export function become(work, history, more = {}, gesture = null) {
+  const next = orderOf(work);
+  lastGesture = gesture;
+  update({ ...work, history, order: same(next, state.order) ? state.order : next, ...more });
 }

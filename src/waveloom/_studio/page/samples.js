@@ -1,20 +1,13 @@
 // The samples that can be painted, as the files that the recipe names.
 
-import { h } from "./dom.js";
-import { base64 } from "./project.js";
+import { base64, base64Of } from "./bytes.js";
+import { png } from "./png.js";
 
 export const isColour = (name) => /^#([0-9a-f]{6}|[0-9a-f]{8})$/.test(name);
 
-function png(rows) {
-  const canvas = h("canvas", { width: rows[0].length, height: rows.length });
-  const pen = canvas.getContext("2d", { willReadFrequently: true });
-  rows.forEach((row, y) => row.forEach((fillStyle, x) => Object.assign(pen, { fillStyle }).fillRect(x, y, 1, 1)));
-  return canvas.toDataURL().split(",")[1];
-}
-
 const quoted = (field) => `"${field.replaceAll('"', '""')}"`;
 const WRITERS = {
-  png,
+  png: (rows) => base64Of(png(rows)),
   txt: (rows) => base64(rows.map((row) => `${row.join("")}\n`).join("")),
   csv: (rows) => base64(rows.map((row) => `${row.map(quoted).join(",")}\n`).join("")),
 };
@@ -29,7 +22,7 @@ export function starter() {
   const rows = Array.from({ length: 16 }, (_, y) =>
     Array.from({ length: 16 }, (_, x) => (ring(x, y) < 3.3 ? water : ring(x, y) < 4.8 ? sand : grass)),
   );
-  return { recipe: { source: ["sample.png"], size: [64, 64] }, files: { "sample.png": png(rows) } };
+  return { recipe: { source: ["sample.png"], size: [64, 64] }, files: { "sample.png": WRITERS.png(rows) } };
 }
 
 export function flooded(rows, [x, y], name) {

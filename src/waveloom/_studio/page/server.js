@@ -1,26 +1,65 @@
 // Requests to the server.
 
-import { reporter, update } from "./store.js";
+import { reporter, state, update } from "./store.js";
 
 export class Refusal extends Error {}
+export class Stopped extends Refusal {}
 
-async function post(path, body, signal) {
-  const options = {
-    method: "POST",
-    headers: { "content-type": "application/json", "waveloom-page": "1" },
-    body: JSON.stringify(body),
-    signal,
-  };
+export const STOPPED = "You stopped it.";
+export const UNREACHED = "The studio's server does not answer. Start it again; your work is kept.";
+const PATIENCE = 500; // ms before a request shows its progress, and between looks at that
+
+export function pause(ms, signal) {
+  return new Promise((resolve, reject) => {
+    setTimeout(resolve, ms);
+    signal?.addEventListener("abort", () => reject(signal.reason));
+  });
+}
+
+async function answerTo(path, options) {
   let response;
   try {
-    response = await fetch(path, options);
-  } catch (error) {
-    throw signal?.aborted
-      ? error
-      : new Refusal("The studio's server does not answer. Start it again; your work is kept.");
+    response = await fetch(path, { ...options, headers: { "waveloom-page": "1", ...options.headers } });
+  } catch {
+    options.signal?.throwIfAborted();
+    throw new Refusal(UNREACHED);
   }
   if (response.ok && !response.headers.has("waveloom-refused")) return response;
-  throw new Refusal((await response.json()).message);
+  throw new Refusal(response.status === 500 ? "The server failed. Its terminal says why." : await messageOf(response));
+}
+
+const messageOf = async (response) => (await response.json()).message;
+
+export const get = async (path, signal) => (await answerTo(path, { signal })).json();
+
+async function post(path, body, signal) {
+  const [job, stopping, ended] = [crypto.randomUUID(), new AbortController(), new AbortController()];
+  const stop = () => stopping.abort(new Stopped(STOPPED));
+  catching(
+    () => showProgress(job, stop, ended.signal),
+    () => {}, // the request itself will say what is wrong
+  );
+  try {
+    return await answerTo(path, {
+      method: "POST",
+      headers: { "content-type": "application/json", "waveloom-job": job },
+      body: JSON.stringify(body),
+      signal: AbortSignal.any([stopping.signal, signal].filter(Boolean)),
+    });
+  } finally {
+    ended.abort();
+  }
+}
+
+async function showProgress(job, stop, ended) {
+  const others = () => state.waits.filter((wait) => wait.stop !== stop);
+  await pause(PATIENCE, ended);
+  ended.addEventListener("abort", () => update({ waits: others() }));
+  for (let share = null; !ended.aborted; await pause(PATIENCE, ended)) {
+    if (share === null) update({ waits: [...others(), { stop, share }] });
+    share = await get(`/studio/progress/${job}`, ended);
+    if (!ended.aborted) update({ waits: [...others(), { stop, share }] });
+  }
 }
 
 export const ask = async (path, body, signal) => (await post(path, body, signal)).json();

@@ -1,111 +1,92 @@
-// The Settings panel.
+// The panels of plain keys. A key that no panel names goes to the last.
 
-import { checkbox, fill, h, labelled, list, numberInput, select } from "./dom.js";
-import { withoutLocks } from "./locks.js";
-import { edit, on, open, project, set } from "./project.js";
+import { h, labelled, list, numberInput } from "./dom.js";
+import { idOf } from "./folds.js";
+import { complaintAt, matters, recipeField } from "./form.js";
+import { panel } from "./panel.js";
+import { set } from "./project.js";
+import { state } from "./store.js";
 
-const panel = document.querySelector("#settings > div");
-const UNKNOWN = { dimensions: 2, learnt: true }; // until the source loads, which may take a change of settings
-let [model, suffixes] = [UNKNOWN, []];
+const PANELS = {
+  settings: [
+    ...["source", "level", "layers", "subset", "colors", "tile_size", "tile_margin", "tile_spacing", "tolerance"],
+    ...["sheet", "objects", "size", "seed", "symmetry", "model", "n", "resemble", "rarity", "periodic"],
+    ...["periodic_input", "side_view", "whole", "ground"],
+  ],
+  zones: ["coarse", "zones", "zoom", "blend", "warp", "chunk", "height"],
+  own: ["drawn", "hole", "reroll", "offset", "repair", "mask"],
+};
+const ELSEWHERE = ["constraints", "preferences", "tiles", "neighbors", "exceptions", "tags", "count"];
+const CHOSEN_BY_AUTO = ["periodic_input", "side_view", "whole"];
 
-export const useSuffixes = (readable) => (suffixes = readable);
+const hasSource = (suffixes) => list(state.recipe.source).some((name) => suffixes.test(name));
+const isScene = () => hasSource(/\.(ldtk|tmx|tmj|json)$/i);
 
-const endsIn = (name, ...ends) => ends.some((end) => name.toLowerCase().endsWith(end));
-
-// Which file, and which part of it.
-function sourceFields(recipe, number) {
-  const [source = "", ...more] = list(recipe.source);
-  const text = (label, key, parse = String) => {
-    const onchange = ({ target }) => set(key, target.value ? parse(target.value) : undefined);
-    return labelled(label, h("input", { type: "text", value: list(recipe[key]).join(", "), onchange }));
-  };
-  const isPicture = (name) => endsIn(name, ".png", ".gif", ".bmp", ".jpg", ".jpeg", ".webp", ".tga", ".tif", ".tiff");
-  const others = Object.keys(project.files).filter(
-    (name) => endsIn(name, ...suffixes) && name !== recipe.drawn && isPicture(name) === isPicture(source),
-  );
-  const choose = (name) => open({ recipe: { source: [name] }, files: project.files });
-  return [
-    !more.length &&
-      others.length > 1 &&
-      others.includes(source) &&
-      h("label.full", {}, "Source", select(others.sort(), source, choose)),
-    endsIn(source, ".ldtk") && text("Level", "level", (names) => names.split(/ *, */)),
-    endsIn(source, ".ldtk", ".tmx", ".tmj") && text("Layers", "layers", (names) => names.split(/ *, */)),
-    endsIn(source, ".xml", ".tsx", ".tsj") && text("Subset", "subset"),
-    isPicture(source) && number("Colours", "colors", { min: 2, max: 256, step: 1, placeholder: "all" }),
+// Until a model loads, any setting may be what mends it.
+function applies(key) {
+  const { recipe, model } = state;
+  const [isPicture, isLearnt] = [hasSource(/\.(png|gif|bmp|jpe?g|webp|tga|tiff?)$/i), model?.learnt ?? true];
+  const cases = [
+    [["level"], hasSource(/\.ldtk$/i)],
+    [["layers", "objects"], isScene()],
+    [["subset"], hasSource(/\.(xml|tsx|tsj)$/i)],
+    [["colors"], isPicture && !recipe.tile_size],
+    [["tile_size"], isPicture],
+    [["tile_margin", "tile_spacing", "sheet"], recipe.tile_size],
+    [["tolerance"], !isLearnt && recipe.source],
+    [["model", "n", "side_view"], isLearnt && !model?.staggered],
+    [["periodic_input", "whole", "ground", "resemble"], isLearnt],
+    [["zones", "zoom", "blend", "warp"], recipe.coarse],
+    [["hole", "reroll", "offset", "repair"], recipe.drawn],
   ];
+  return matters([key]) || cases.every(([keys, holds]) => holds || !keys.includes(key));
 }
 
-function usualSize() {
-  return model.dimensions === 3 ? [16, 16, 8] : model.learnt ? [48, 48] : [24, 24];
+function isAutoByDefault() {
+  const { n, periodic_input: wraps, tile_size: tileSize } = state.recipe;
+  return n === undefined && wraps === undefined && (isScene() || Boolean(tileSize));
 }
 
-function resize(axis, cells) {
-  edit((next) => {
-    next.recipe.size = (next.recipe.size ?? usualSize()).with(axis, cells ?? usualSize()[axis]);
-    withoutLocks(next);
-  });
+const isAuto = () => (state.recipe.model ? state.recipe.model === "auto" : isAutoByDefault());
+
+function sizeFields({ recipe, model }) {
+  const usual = model?.usual_size ?? recipe.size ?? [48, 48];
+  const side = (label, axis) => {
+    const resize = (cells) =>
+      set(
+        "size",
+        usual.map((length, other) => (other === axis ? cells : recipe.size?.[other]) ?? length),
+      );
+    const more = { min: 1, step: 1, max: 1 << 20, placeholder: usual[axis] };
+    return h("div.field", { key: label }, labelled(label, numberInput(recipe.size?.[axis], resize, more)));
+  };
+  const labels = usual.length === 3 ? ["Width", "Depth", "Height"] : ["Width", "Height"];
+  return h("div.field.wide", { id: idOf(["size"]) }, h("div.sides", {}, labels.map(side)), complaintAt(["size"]));
 }
 
-function render() {
-  const recipe = project.recipe;
-  const number = (label, key, more) =>
-    labelled(
-      label,
-      numberInput(recipe[key], (value) => set(key, value), more),
-    );
-  const flag = (label, key, usual = false) => checkbox(label, recipe[key] ?? usual, (value) => set(key, value));
-  const one = (label, key, choices) =>
-    labelled(
-      label,
-      select(choices, recipe[key] ?? choices[0], (value) => set(key, value)),
-    );
-  const isScene = list(project.recipe.source).some((name) => endsIn(name, ".ldtk", ".tmx", ".tmj"));
-  const sides = ["Width", model.dimensions === 3 ? "Depth" : "Height", "Height"].slice(0, model.dimensions);
-  fill(
-    panel,
-    h(
-      "div.form",
-      {},
-      h("div.form.full", {}, sourceFields(recipe, number)),
-      sides.map((label, axis) =>
-        labelled(
-          label,
-          numberInput(list(recipe.size)[axis], (cells) => resize(axis, cells), {
-            min: 1,
-            step: 1,
-            placeholder: "auto",
-          }),
-        ),
-      ),
-      labelled(
-        "Seed",
-        numberInput(recipe.seed, (seed) => set("seed", seed ?? 1), { min: 0, step: 1, id: "seed" }),
-      ),
-      number("Symmetry", "symmetry", { min: 1, max: 8, step: 1, placeholder: model.symmetry }),
-      model.learnt &&
-        !model.staggered && [
-          one("Model", "model", isScene ? ["auto", "overlapping", "adjacent"] : ["overlapping", "adjacent", "auto"]),
-          number("Window (n)", "n", { min: 2, max: 8, step: 1, placeholder: model.n }),
-        ],
-      one("Order", "order", ["auto", "entropy", "fewest", "scanline"]),
-      number("Favour rare", "rarity", { min: 0, max: 2, step: 0.05, placeholder: 0 }),
-      flag("Map wraps", "periodic"),
-      model.learnt && [flag("Sample wraps", "periodic_input", true), flag("Ground", "ground")],
-    ),
-  );
+function control(key) {
+  const { model } = state;
+  if (key === "size") return sizeFields(state);
+  if (key === "seed") return recipeField(key, { onset: (seed) => set(key, seed ?? 1) });
+  if (key === "n" || key === "symmetry") return recipeField(key, { placeholder: model?.[key] });
+  if (key === "model")
+    return recipeField(key, { placeholder: `default (${isAutoByDefault() ? "auto" : "overlapping"})` });
+  if (!isAuto()) return recipeField(key);
+  const shape = { type: "choice", choices: [true, false], options: [] };
+  if (CHOSEN_BY_AUTO.includes(key)) return recipeField(key, { shape, placeholder: "auto" });
+  return recipeField(key, key === "resemble" ? { placeholder: "auto" } : {});
 }
 
-on("model", (latest) => {
-  const differs = ["dimensions", "learnt", "staggered", "n", "symmetry"].some((key) => latest[key] !== model[key]);
-  model = latest;
-  if (differs) render();
-});
-on("replaced", ({ isNew }) => {
-  if (isNew) model = UNKNOWN;
-  render();
-});
-on("edited", () => {
-  const seed = document.getElementById("seed");
-  if (seed) seed.value = project.recipe.seed;
+const form = (keys) => h("div.form", {}, keys.filter(applies).map(control));
+
+for (const [id, keys] of Object.entries(PANELS)) panel(id, () => form(keys));
+
+panel("preferences", () => [
+  h("p.hint", {}, "Make tiles commoner or rarer: everywhere, along an axis, in a region or beside others."),
+  recipeField("preferences", { isBare: true, label: "Preference" }),
+]);
+
+panel("more", ({ server }) => {
+  const placed = [...Object.values(PANELS).flat(), ...ELSEWHERE];
+  return form(Object.keys(server.schema.properties).filter((key) => !placed.includes(key)));
 });

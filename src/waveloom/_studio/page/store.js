@@ -1,29 +1,42 @@
 // All that the page's parts share. It is replaced and never changed in place, so identity tells what is new.
 
 export let state = {
-  // What the server offers: `schema`, `examples`, `formats` and `readable`.
-  server: null,
+  server: null, // what it offers: `schema`, `examples`, `formats` and more
 
-  // The work, which project.js changes. `files` has base64 by name.
+  // Written by projects.js.
+  project: null, // `id` and `name`; if it came from disk, also `base`: the `work` and `version` when both last agreed
+  projects: [], // the `id`, `name` and time of each that the browser keeps
+  isKept: true, // whether the browser has the latest change
+
+  // Written by project.js. work.js describes the first five, which are what Undo brings back.
   recipe: {},
   files: {},
+  pins: [],
+  locks: null,
+  held: null,
+  history: { past: [], future: [] },
   order: null, // what the server is sent; it is replaced only if the map may differ
 
   view: "Map",
+  unfolded: [], // the ids of the cards and pickers that are open
   model: null, // the project's latest that loaded, without its constraints
+  neighbours: null, // `of` has what may touch each tile whose sides are open, in a model of that many `tiles`
+  waits: [], // the requests that are taking long, each with `share` and `stop`
+  disk: null, // a `problem` with the project's files on disk, or a `version` of them that awaits the user's word
 
-  // What the view found. Each holds for one order and one view, and goes with them.
+  // Each of these holds for one order and one view, and goes with them.
   problem: null, // why the server refused
-  blamed: [], // the numbers of the constraints that clash
-
-  notice: null, // what became of the last command, such as opening a file
+  blamed: [], // the numbers of the order's constraints that clash
+  notice: null, // why a command failed, such as opening a file
+  news: null, // what a command did: its `text`, and perhaps `actions` by their labels
 };
 
+const OUTDATED = { problem: null, blamed: [], notice: null, news: null };
 const watchers = [];
 
 export function update(changes) {
   const isOutdated = ["order", "view"].some((key) => key in changes && changes[key] !== state[key]);
-  state = { ...state, ...(isOutdated && { problem: null, blamed: [], notice: null }), ...changes };
+  state = { ...state, ...(isOutdated && OUTDATED), ...changes };
   for (const watcher of watchers) watcher();
 }
 

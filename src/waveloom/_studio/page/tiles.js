@@ -1,103 +1,79 @@
-// The Tiles panel: weights, and for a tile set, what may touch what.
+// The Tiles panel: each tile's weight, its other keys, and what may touch it.
 
-import { nameOf, spoken } from "./art.js";
-import { button, fill, h, list, numberInput } from "./dom.js";
-import { edit, on, order, project } from "./project.js";
-import { ask, Latest } from "./server.js";
+import { spoken } from "./art.js";
+import { button, h, labelled, nameInput, numberInput } from "./dom.js";
+import { idOf, isUnfolded, toggleFold, unfold } from "./folds.js";
+import { complaintAt, fields, matters, recipeField, setAt } from "./form.js";
+import { pairsOf } from "./pairs.js";
+import { panel } from "./panel.js";
+import { pictureOf } from "./picker.js";
+import { edit } from "./project.js";
+import { putAt, shapeOf } from "./schema.js";
+import { state } from "./store.js";
 
 const MOST_LISTED = 400;
-const panel = document.querySelector("#tiles > div");
-const pairs = h("div.pairs");
-const loading = new Latest();
-let [model, chosen] = [null, 0];
-
-// A sample's tiles have the weights that it gives them, so theirs are factors.
-const isFactorOn = (name) => (one) =>
-  Object.keys(one).length === 2 && String(list(one.tiles)) === name && list(one.weight).length === 1;
-
-function weightOf(name) {
-  const { preferences, tiles } = project.recipe;
-  return model.learnt ? list(preferences?.find(isFactorOn(name))?.weight)[0] : tiles?.[name]?.weight;
-}
+const ONLY_OF_TILE_SETS = ["sockets", "shape", "turn", "mirror"];
 
 function setWeight(name, weight) {
   edit(({ recipe }) => {
-    if (!model.learnt) return (((recipe.tiles ??= {})[name] ??= {}).weight = weight);
-    recipe.preferences = (recipe.preferences ?? []).filter((one) => !isFactorOn(name)(one));
-    if (weight !== undefined) recipe.preferences.push({ tiles: [name], weight });
+    putAt(recipe, ["tiles", name, "weight"], weight);
+    if (recipe.source && !Object.keys(recipe.tiles[name]).length) delete recipe.tiles[name];
   });
 }
 
-function row(name) {
-  const tile = model.numberOf(name);
-  const choose = () => {
-    chosen = tile;
-    loadPairs();
-  };
-  const more = { min: 0, placeholder: model.learnt ? "×1" : "auto", ariaLabel: `Weight of ${spoken(name)}` };
+function details(name) {
+  const { model, recipe, server } = state;
+  const path = ["tiles", name];
+  const idle = model?.learnt ? ONLY_OF_TILE_SETS : [];
+  const hidden = ["weight", ...idle].filter((key) => !(key !== "weight" && matters([...path, key])));
+  const remove = recipe.source ? "Clear its keys" : "Remove this tile";
   return h(
-    "div.row",
+    "div.card",
     {},
-    model.learnt
-      ? model.swatch(tile)
-      : button(model.swatch(tile), choose, { className: "swatch", ariaLabel: `Neighbours of ${spoken(name)}` }),
-    h("span", { title: name }, spoken(name)),
-    numberInput(weightOf(name), (weight) => setWeight(name, weight), more),
+    model?.names.includes(name) && pairsOf(name),
+    fields(path, shapeOf(server.schema.properties.tiles.additionalProperties), hidden),
+    recipe.tiles?.[name] && button(remove, () => setAt(path, undefined), { className: "bare" }),
   );
 }
 
-function setPair(direction, other, touch) {
-  const pair = {
-    [model.sides[direction ^ 1]]: [model.exactName(chosen)],
-    [model.sides[direction]]: [model.exactName(other)],
-  };
-  const isSame = (one) => Object.entries(pair).every(([side, names]) => String(one[side]) === String(names));
-  edit(
-    ({ recipe }) =>
-      (recipe.exceptions = [...(recipe.exceptions ?? []).filter((one) => !isSame(one)), { ...pair, touch }]),
-  );
-}
-
-function loadPairs() {
-  if (model.learnt) return loading.stop();
-  loading.run(async (signal) => {
-    const allowed = await ask("/studio/neighbours", { ...order({ constraints: [] }), pattern: chosen }, signal);
-    const toggle = (side, direction) => (tile, other) => {
-      const [touches, name] = [allowed[side].includes(other), spoken(nameOf(tile))];
-      const more = { className: "swatch", ariaPressed: touches, title: name, ariaLabel: `${name} on the ${side}` };
-      return button(model.swatch(other, 20), () => setPair(direction, other, !touches), more);
-    };
-    fill(
-      pairs,
-      h("p.group", {}, model.swatch(chosen), `What may touch ${spoken(nameOf(model.tiles[chosen]))}`),
-      h("p.hint", {}, "Click to switch a pair, with its turns, on or off."),
-      model.sides.map((side, direction) => [
-        h("h3", {}, `On its ${side}: ${allowed[side].length}`),
-        h("div.swatches", {}, model.tiles.slice(0, MOST_LISTED).map(toggle(side, direction))),
-      ]),
-    );
-  });
-}
-
-function render() {
-  fill(
-    panel,
+// A sample gives its tiles their weights, so theirs are factors.
+function row(name) {
+  const { model, recipe } = state;
+  const [path, usual] = [["tiles", name], model?.weights?.[name]];
+  const placeholder = model?.learnt ? "×1" : usual === undefined ? "" : Number(usual.toPrecision(4));
+  const more = { min: 0, placeholder, ariaLabel: `Weight of ${spoken(name)}` };
+  const heading = [pictureOf(name, 24), h("span", { title: name }, spoken(name))];
+  return h(
+    "div.tile-entry",
+    { id: idOf(path), role: "group", ariaLabel: `Tile ${spoken(name)}` },
     h(
-      "p.hint",
+      "div.row",
       {},
-      model.learnt ? "Make a tile commoner or rarer." : "Set weights, or click a tile for its neighbours.",
+      button(heading, () => toggleFold(path), { className: "heading", ariaExpanded: isUnfolded(path) }),
+      numberInput(recipe.tiles?.[name]?.weight, (weight) => setWeight(name, weight), more),
     ),
-    h("div.rows", {}, model.names.slice(0, MOST_LISTED).map(row)),
-    model.names.length > MOST_LISTED && h("p.hint", {}, `Only the first ${MOST_LISTED} are listed.`),
-    !model.learnt && pairs,
+    complaintAt(path),
+    complaintAt([...path, "weight"]),
+    isUnfolded(path) && details(name),
   );
 }
 
-on("model", (latest) => {
-  const differs = latest.atlas !== model?.atlas || String(latest.names) !== String(model.names);
-  model = latest;
-  if (differs) chosen = 0;
-  if (differs) render();
-  loadPairs();
+function declare(name) {
+  if (Object.hasOwn(state.recipe.tiles ?? {}, name)) return "Another tile has that name.";
+  setAt(["tiles", name], {});
+  unfold(["tiles", name]);
+}
+
+panel("tiles", ({ model, recipe }) => {
+  const names = [...new Set([...(recipe.source ? (model?.names ?? []) : []), ...Object.keys(recipe.tiles ?? {})])];
+  const listed = names.filter((name, place) => place < MOST_LISTED || matters(["tiles", name]));
+  return [
+    h("p.hint", {}, "Set a tile’s weight, or open it for its neighbours and other keys."),
+    h("div.rows", { id: idOf(["tiles"]) }, listed.map(row)),
+    complaintAt(["tiles"]),
+    listed.length < names.length && h("p.hint", {}, `Only the first ${MOST_LISTED} are listed.`),
+    !recipe.source && h("div.field", {}, labelled("New tile", nameInput(declare))),
+    (!model?.learnt || matters(["neighbors"])) && recipeField("neighbors"),
+    recipeField("exceptions"),
+  ];
 });
-on("replaced", () => model && render());
