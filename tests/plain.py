@@ -3,11 +3,17 @@
 import itertools
 import math
 
+from plain_play import Play, plus
+
 SIDES = {2: ["left", "right", "top", "bottom"], 3: ["left", "right", "back", "front", "bottom", "top"]}
 
 
+def wraps_of(size, periodic):
+    return [periodic is True or periodic == axis for axis in "xyz"[: len(size)]]
+
+
 def moved(at, axis, step, size, periodic):
-    along = (at[axis] + step) % size[axis] if periodic else at[axis] + step
+    along = (at[axis] + step) % size[axis] if wraps_of(size, periodic)[axis] else at[axis] + step
     return (*at[:axis], along, *at[axis + 1 :])
 
 
@@ -27,7 +33,7 @@ def stepped(at, step, size, periodic, stagger):
         line, along = (0, 1) if stagger[0] == "x" else (1, 0)
         shifted = [number % 2 == (stagger[1] == "odd") for number in (at[line], to[line])]
         to[along] = (2 * at[along] + shifted[0] + step[along] - shifted[1]) // 2
-    return tuple(here % length for here, length in zip(to, size, strict=True)) if periodic else tuple(to)
+    return plus(to, (0,) * len(size), size, wraps_of(size, periodic))
 
 
 def distances(starts, moves, below=math.inf):
@@ -40,15 +46,19 @@ def distances(starts, moves, below=math.inf):
     return steps
 
 
-def jumps(at, free, solid, rule):
-    x, y = at
-    heights = itertools.takewhile(lambda top: (x, top) in free, range(y, y - rule["jump_height"] - 1, -1))
-    for top, step in itertools.product(heights if (x, y + 1) in solid else (), (-1, 1)):
-        sideways = ((x + step * cells, top) for cells in range(1, rule["jump_length"] + 1))
-        for across, _ in itertools.takewhile(free.__contains__, sideways):
-            end = next(low for low in itertools.count(top) if (across, low) not in free)
-            if (across, end) in solid:
-                yield across, end - 1
+def holes(chosen, size, stagger):
+    around = steps_of(size, (*stagger[:2], "hexagonal")) if stagger else list(itertools.product((-1, 0, 1), repeat=2))
+    if stagger and stagger[2] != "hexagonal":
+        around += [step[::-1] for step in around[4:]]
+    left, count = set(itertools.product(*(range(-2, length + 2) for length in size))) - chosen, -1
+
+    def beside(at):
+        return {stepped(at, step, size, False, stagger) for step in around} & left
+
+    while left:
+        left -= distances([min(left)], beside).keys()
+        count += 1
+    return count
 
 
 def holds(rule, tiles, size, periodic, stagger=None):
@@ -103,14 +113,15 @@ def holds(rule, tiles, size, periodic, stagger=None):
                 parts.append(distances([left.pop()], beside(chosen)))
                 left -= parts[-1].keys()
             if rule["kind"] == "rooms":
-                return bounded(len(parts), "_count") and all(bounded(len(part), "_area") for part in parts)
+                squares = [
+                    {plus(at, (x, y, 0)[: len(size)], size, wraps_of(size, periodic)) for x in side for y in side}
+                    for at in chosen
+                    for side in [range(rule.get("min_width", 1))]
+                ]
+                is_wide = set().union(*(square for square in squares if square <= chosen)) == chosen
+                return is_wide and bounded(len(parts), "_count") and all(bounded(len(part), "_area") for part in parts)
             links = sum(len(beside(chosen)(at)) for at in chosen) // 2
-            return len(parts) == 1 and (rule["loops"] or links == len(chosen) - 1)
-    if "solid" in rule:
-        moves = distances(
-            having("from"), lambda at: jumps(at, tiles.keys() - having("solid", "hazards"), having("solid"), rule)
-        )
-    else:
-        moves = distances(having("from"), beside(having("through", "from", "to")))
-    lengths = [moves[at] for at in having("to") if at in moves]
-    return bool(lengths) and bounded(min(lengths), "_length")
+            if rule.get("min_loops"):  # the holes, whose cells are one where their corners touch
+                return len(parts) == 1 and holes(chosen, size, stagger) >= rule["min_loops"]
+            return len(parts) == 1 and (rule.get("loops", True) or links == len(chosen) - 1)
+    return Play(rule, tiles, size, wraps_of(size, periodic), beside(tiles)).holds()

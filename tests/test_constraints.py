@@ -11,7 +11,8 @@ from plain import SIDES, holds
 
 import waveloom
 
-KINDS = "border place forbid count density spacing max_run mirror connected rooms walker platformer".split()  # noqa: SIM905
+KINDS = ["border", "place", "forbid", "count", "density", "spacing", "max_run", "mirror", "connected", "rooms"]
+KINDS += ["walker", "platformer", "min_loops", "min_width", "quest", "climb"]
 SIZES = [(3, 3), (4, 2), (2, 4), (4, 3), (1, 5), (2, 2, 2), (3, 1, 2)]
 MOST_MAPS = 400
 
@@ -27,6 +28,14 @@ def random_constraint(random, kind, names, size):
         pair = zip(("min" + suffix, "max" + suffix), sorted([number(0, most), number(0, most)]), strict=True)
         return {key: value / unit if unit > 1 else value for key, value in pair if random.random() < 0.7}
 
+    if kind in ("quest", "climb"):
+        return random_level(random, names, size, jumps=kind == "climb")
+    if kind in ("min_loops", "min_width"):
+        return {
+            "kind": "connected" if kind == "min_loops" else "rooms",
+            "tiles": some(),
+            kind: number(0, 1) + (kind == "min_width") * number(1, 2),
+        }
     corner = tuple(number(0, length - 1) for length in size)
     box = {"region": corner + tuple(number(1, length - at) for length, at in zip(size, corner, strict=True))}
     narrowed, rule = box if number(0, 1) else {}, {"kind": kind, "tiles": some()}
@@ -49,13 +58,45 @@ def random_constraint(random, kind, names, size):
     }[kind]
 
 
+def random_level(random, names, size, jumps):
+    """A path with any of the keys of play."""
+
+    def one():
+        return [random.choice(list(names)).item()]
+
+    def offset():
+        return tuple(random.integers(-1, 3, len(size)).tolist())
+
+    rule = {"kind": "path", "through": one()}
+    chances = {"collect": 0.3}
+    if jumps:
+        rule = {"kind": "path", "movement": "platformer", "solid": one()}
+        rule |= {"jump_height": int(random.integers(3)), "jump_length": int(random.integers(1, 4))}
+        chances |= {"hazards": 0.1, "platforms": 0.3, "ladders": 0.4, "ropes": 0.3}
+    elif len(size) == 3 and random.random() < 0.6:
+        rule |= {"floors": one(), "stairs": one()}
+    rule |= {key: one() for key, chance in chances.items() if random.random() < chance}
+    for end in ("from", "to")[: 1 if "collect" in rule and random.random() < 0.4 else 2]:
+        rule |= {end: one()} if random.random() < 0.6 else {f"{end}_at": tuple(random.integers(size).tolist())}
+    if random.random() < 0.4:
+        rule["locks"] = [{"key": one(), "door": one()} for _ in range(random.integers(1, 3))]
+        rule["ordered"] = random.random() < 0.5
+    if random.random() < 0.3:
+        via = [offset() for _ in range(random.integers(1, 3))]
+        needs = [{"at": [via[0], offset()][random.integers(2)], "tiles": one()} for _ in range(random.integers(2))]
+        rule["moves"] = [{"via": via, "needs": needs}]
+    if "to" in rule or "to_at" in rule:
+        rule |= {"traps": random.random() < 0.5, "min_length": int(random.integers(3))}
+    return rule
+
+
 def by_position(names):
     return {index[::-1]: name for index, name in np.ndenumerate(names)}
 
 
 def random_job(random, kinds):
     """A model with its settings, and all maps that its rules allow."""
-    flat = "platformer" in kinds
+    flat = not {"platformer", "climb", "min_loops"}.isdisjoint(kinds)
     while True:
         size, periodic = SIZES[random.integers(4 if flat else len(SIZES))], not flat and random.random() < 0.4
         follows = random_rules(random, random.integers(2, 5), len(size), random.uniform(0.35, 0.8))
@@ -130,6 +171,8 @@ def test_constraints_hold_under_a_mask():
         kind, mask = random.choice(sorted(set(KINDS) - {"place", "mirror"})).item(), random.random(size) < 0.7
         rule, cells = random_constraint(random, kind, "ab", size), [at for at, on in by_position(mask).items() if on]
         fillings = (dict(zip(cells, names, strict=True)) for names in itertools.product("ab", repeat=len(cells)))
+        if not all(mask[rule[key][::-1]] for key in ("from_at", "to_at") if key in rule):
+            continue
         run = waveloom.Run(model_of(np.ones((2, 2, 2), bool)), size=size, mask=mask, constraints=[rule], seed=seed)
         if any(holds(rule, tiles, size, False) for tiles in fillings):
             names = run.finish().names

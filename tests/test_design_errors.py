@@ -32,7 +32,7 @@ def liking(**keys):
     ("options", "message"),
     [
         (rule("conected"), "constraint 1: unknown kind 'conected'. Did you mean 'connected'"),
-        (rule("connected", loop=False), "unknown key 'loop'. Did you mean 'loops'?"),
+        (rule("connected", loop=False), "unknown key 'loop'. Did you mean 'loops' or 'min_loops'?"),
         (rule("connected", "gras"), "unknown tile or tag 'gras'. Did you mean 'grass'?"),
         (rule("connected", "pavd"), "Did you mean 'paved'?"),
         (rule("connected", sockets="raod"), "unknown socket 'raod'. Did you mean 'road'?"),

@@ -4,6 +4,7 @@ import collections
 
 import numpy as np
 import pytest
+from test_constraints import KINDS
 from tiny_jobs import GRIDS, judge
 
 import waveloom
@@ -16,7 +17,7 @@ def test_every_combination_agrees_with_brute_force():
 
 
 def test_a_mask_makes_a_border_across_the_seam_of_wrapping_hexagons():
-    assert judge(25634) == "impossible"
+    assert judge(25634, KINDS[:12]) == "impossible"
 
 
 @pytest.mark.parametrize(("count", "size"), [(3, (3, 3)), (3, (5, 2)), (7, (7, 7)), (29, (10, 10))])

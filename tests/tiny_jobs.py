@@ -57,7 +57,7 @@ def source_of(seed):
     return Source(model, sorted(set(tiles.values())), stagger, shapes, known)
 
 
-def random_job(random, source):
+def random_job(random, source, kinds):
     rules, names = source.model._rules, source.names
     sizes = (
         [(2, 2, 2), (3, 1, 2)] if rules.dimensions == 3 else [(2, 2), (3, 3), (4, 2), (2, 4), (4, 3), (4, 4), (5, 2)]
@@ -69,7 +69,8 @@ def random_job(random, source):
     while len(names) ** np.count_nonzero((drawn == "?") & mask | (~mask & (rules.n > 1))) > MOST_FILLINGS:
         at = random.integers(mask.size)
         drawn.flat[at], mask.flat[at] = pick(random, *names), True
-    constraints = [random_constraint(random, kind, names, size) for kind in random.choice(KINDS, random.integers(4))]
+    kinds = [kind for kind in kinds if not (periodic and kind == "min_loops")]  # whose holes `plain` cannot count there
+    constraints = [random_constraint(random, kind, names, size) for kind in random.choice(kinds, random.integers(4))]
     keys = {"size": size, "periodic": periodic, "constraints": constraints, "seed": int(random.integers(1 << 62))}
     keys |= {"recovery": pick(random, "auto", "auto", "backtrack"), "resemble": pick(random, 0, 0, 0, 0.02)}
     keys |= {"order": pick(random, "auto", "fewest", "scanline"), "budget": 0.02}
@@ -99,10 +100,10 @@ def maps_of(source, keys, only=None):
     return [{at: name for at, name in zip(cells, names, strict=True) if inside[at]} for names in fillings.tolist()]
 
 
-def judge(seed):
+def judge(seed, kinds=KINDS):
     """Gives the status, once it is known to be true."""
     random, source = np.random.default_rng(seed), source_of(seed // 10)
-    keys = random_job(random, source)
+    keys = random_job(random, source, kinds)
 
     def obeys(tiles, rules):
         return all(holds(rule, tiles, keys["size"], keys["periodic"], source.stagger) for rule in rules)

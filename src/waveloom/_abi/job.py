@@ -10,6 +10,8 @@ RUNNING, STEPPED, SETTLED, CANDIDATE, SOLVED, IMPOSSIBLE, OUT_OF_BUDGET, OUT_OF_
 DAMAGED, TOO_NEW, WRONG_SIZE, WRONG_JOB, TOO_LITTLE_MEMORY = range(-1, -6, -1)
 # What raised a conflict, if none of the recipe's constraints did.
 MODEL, CALLER = -1, -2
+# What is wrong with a map, where its constraint alone does not say.
+UNSAID, NO_START, NO_ROUTE, KEY_OUT_OF_REACH, PICKUP_OUT_OF_REACH, TRAP, LOCK_SKIPPED, NO_ROOM = range(8)
 # What `waveloom_read_rows` reads.
 WAVE, STARTS, AROUND_TROUBLE = range(3)
 
@@ -49,3 +51,4 @@ class Report(Struct):
     trouble: int  # the cell with the most conflicts, or -1
     trouble_conflicts: int
     culprit: int  # the constraint behind its last conflict, or MODEL or CALLER
+    reason: int  # for that conflict

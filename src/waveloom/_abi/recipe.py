@@ -21,7 +21,9 @@ SQUARE, STAGGERED_ROWS, STAGGERED_COLUMNS = range(3)
 ORDERS = AUTO_ORDER, ENTROPY, FEWEST, SCANLINE = range(4)
 RECOVERIES = AUTO_RECOVERY, BACKTRACK, RESTART = range(3)
 # In the order of judging: a mend may break a later kind to serve an earlier one, but not the reverse.
-FILTERS = SPACING, RUN, CONNECTED, ROOMS, COUNT, PATH = range(6)
+FILTERS = PREFAB, SPACING, RUN, WIDTH, CONNECTED, ROOMS, LOOPS, COUNT, PATH = range(9)
+MOST_LOCKS = 8  # of a path. Each doubles the states that a player may be in
+MOST_LEGS = 256  # of a move, of which at most two may vary in length
 
 
 class Settings(Struct):
@@ -102,6 +104,11 @@ class Run(Struct):
     longest: int
 
 
+class Width(Struct):
+    view: int
+    side: int
+
+
 class Connection(Struct):
     view: int
     has_doors: bool  # whether a view for each direction follows, of the tiles that join on that side
@@ -116,6 +123,12 @@ class Rooms(Struct):
     most_count: int
 
 
+class Loops(Struct):
+    view: int
+    has_doors: bool
+    least: int
+
+
 class Count(Struct):
     view: int
     least: int
@@ -126,16 +139,80 @@ class Count(Struct):
 
 
 class Path(Struct):
-    view: int  # of the passable tiles
-    has_doors: bool
-    starts: int  # views
-    goals: int
-    solids: int
-    jumps: bool
-    jump_height: int
-    jump_length: int
+    passable: int  # views. This one has every key and door
+    starts: int
+    goals: int  # or NONE, as the next three may be
+    pickups: int
+    floors: int  # that hold the player from below. Without them, the player needs nothing to hold them
+    holds: int  # that hold the player who is in them
+    down: int  # a direction
+    falls: bool  # or else a move must end where the player is held
+    first_move: int
+    moves: int
+    first_lock: int
+    locks: int
+    is_ordered: bool
+    traps_allowed: bool
+    is_reversible: bool  # whether every route can be walked backwards
+    may_start_at_goal: bool  # even where nothing holds the player
     shortest: int
     longest: int
+
+
+class Move(Struct):
+    first_leg: int
+    legs: int
+
+
+class Leg(Struct):
+    """Some steps in one direction."""
+
+    direction: int  # or NONE, to stay
+    least: int
+    most: int
+    view: int  # that each step must end in, or NONE
+    touches: bool  # whether the player goes there, or the move only looks
+
+
+class Lock(Struct):
+    keys: int  # views
+    doors: int
+
+
+class Prefab(Struct):
+    first_shape: int
+    shapes: int
+    least: int
+    most: int
+
+
+class Shape(Struct):
+    """A prefab, turned one way."""
+
+    box: Box  # only a size
+    region: Box
+    first_part: int
+    parts: int
+    first_fragment: int
+    fragments: int
+
+
+class Part(Struct):
+    """One site of a shape, from its corner."""
+
+    x: int
+    y: int
+    z: int
+    view: int
+
+
+class Fragment(Struct):
+    """A pattern that is there only to be this window of a shape. It joins only the shape's other windows."""
+
+    x: int
+    y: int
+    z: int
+    pattern: int
 
 
 class Field(Struct):
@@ -190,10 +267,19 @@ class Recipe(Struct):
     filters: Array[Filter]  # by kind
     spacings: Array[Spacing]
     runs: Array[Run]
+    widths: Array[Width]
     connections: Array[Connection]
     rooms: Array[Rooms]
+    loops: Array[Loops]
     counts: Array[Count]
     paths: Array[Path]
+    moves: Array[Move]
+    legs: Array[Leg]
+    locks: Array[Lock]
+    prefabs: Array[Prefab]
+    shapes: Array[Shape]  # of waived prefabs too, so that waiving one can do no harm
+    parts: Array[Part]
+    fragments: Array[Fragment]  # whose patterns come after all others
     # The preferences
     pattern_biases: Array[I32]  # [patterns]
     presence_biases: Array[I32]  # [patterns] the same, with each preference counted once however often it is shown

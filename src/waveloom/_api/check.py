@@ -15,6 +15,7 @@ from .._model.check import Violation
 from .._recipe.drawing import board_of, read_drawing, sites_of
 from .._recipe.modelling import reading_of
 from .._recipe.options import File, Options
+from .._recipe.prefabs import read_prefabs
 from .coarse import zoning_of
 from .model import Model, Source, configured, fit_to_wrap, without_auto, wraps_upwards
 from .run import make_coarse
@@ -39,6 +40,8 @@ def check(model: Model | Source, map: File, /, **options: Unpack[Options]) -> li
 def _violations(model: Model, map: File) -> list[Violation]:
     recipe = model._recipe
     rules, drawing = read_drawing(recipe, model._rules)
+    with within(model._origin):
+        rules, constraints = read_prefabs(recipe, rules)
     if not isinstance(map, str | os.PathLike | np.ndarray):
         raise BadInput(f"a {type(map).__name__} cannot be checked. Give a path or a NumPy array, such as Result.grid.")
     source = map if isinstance(map, np.ndarray) else Path(map)
@@ -55,5 +58,5 @@ def _violations(model: Model, map: File) -> list[Violation]:
         logging.getLogger("waveloom").warning("The zones depend on the seed, so they are not checked. Give --seed.")
     elif recipe.zones and recipe.seed is not None:
         zoning = zoning_of(model, board, recipe.seed, make_coarse)
-    spec = Spec(board.rules, board.sites, board.canvas, recipe.constraints, origin=model._origin, zoning=zoning)
+    spec = Spec(board.rules, board.sites, board.canvas, constraints, origin=model._origin, zoning=zoning)
     return list(spec.violations(np.where(grid < len(rules.tiles), grid, -1)))

@@ -21,7 +21,7 @@ class NoMap(WaveloomError):
     neighbors: dict[str, tuple[str, ...]]
     """The tiles that were possible on each side that took part in the clash."""
     constraints: tuple[int, ...]
-    """Indices of a minimal set of constraints that clash, or of the one that the search kept failing."""
+    """Indices of a minimal set of constraints that clash, or of those that stood in the search's way."""
     seed: int
     seconds: float
     _status: str

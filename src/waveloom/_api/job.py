@@ -13,6 +13,7 @@ from .._model.limits import MAX_PIXELS
 from .._model.rules import Rules
 from .._model.tiles import TileGrid, TileMap
 from .._recipe.drawing import board_of, original_of, read_drawing, sites_of
+from .._recipe.prefabs import read_prefabs
 from .._recipe.schema import Settings
 from .._render.picture import blend, draw, mark, picture_size
 from .._render.stamps import stamps
@@ -55,6 +56,8 @@ class Job:
         self.recipe, rules = model._recipe, model._rules
         self.seed = drawn_seed() if self.recipe.seed is None else self.recipe.seed
         rules, self.drawing = read_drawing(self.recipe, rules)
+        with within(model._origin):
+            rules, constraints = read_prefabs(self.recipe, rules)
         size = self.recipe.size or (usual_size(model) if self.drawing is None else self.drawing.grid.shape[::-1])
         sites = sites_of(self.recipe, size, rules.stagger)
         check_size(rules, sites)
@@ -66,9 +69,7 @@ class Job:
             )
         preferences = tuple(_with_image_read(preference, sites) for preference in self.recipe.preferences)
         zoning = make_coarse and zoning_of(model, board, self.seed, make_coarse)
-        self.problem = Problem(
-            rules, sites, board.canvas, self.recipe.constraints, preferences, model._origin, zoning=zoning
-        )
+        self.problem = Problem(rules, sites, board.canvas, constraints, preferences, model._origin, zoning=zoning)
 
     def search(self) -> Search:
         return Search(self.problem, strategy_of(self.recipe), self.seed, self.recipe.timeout)

@@ -132,7 +132,8 @@ def _compile(function: Function, name: str, library: _Modules) -> None:
         _TYPING, _TARGET, function, sig.args, sig.return_type, flags, {}, library, _Pipeline
     )
     defined = library.modules[-1].get_global(result.fndesc.mangled_name)
-    defined.name = name
+    library.modules[-1].globals.pop(name, None)  # a function that calls itself has declared itself
+    defined._name = name
     if getattr(function, "inlined", False) and not __debug__:
         defined.attributes.add("alwaysinline")
 

@@ -3,8 +3,10 @@
 import abc
 import math
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
+import numpy as np
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from .._errors import BadInput
@@ -48,7 +50,7 @@ class Rule(Table):
     def _has_bounds_in_order(self) -> Self:
         for low in [name for name in type(self).model_fields if name.startswith("min")]:
             high = low.replace("min", "max")
-            if getattr(self, high) is not None and getattr(self, low) > getattr(self, high):
+            if getattr(self, high, None) is not None and getattr(self, low) > getattr(self, high):
                 raise BadInput(f"{low} is {getattr(self, low)}, but {high} is {getattr(self, high)}. Swap them.")
         return self
 
@@ -76,13 +78,21 @@ class Rule(Table):
     def __str__(self) -> str:
         given = self.model_dump(exclude_unset=True, by_alias=True)
         kind = given.pop("kind")
-        return f"{kind}: " + ", ".join(f"{key} {_written(value)}" for key, value in given.items()) if given else kind
+        return f"{kind}: {_listed(given)}" if given else kind
 
 
 def _written(value: Any) -> str:
     if isinstance(value, tuple) and all(isinstance(name, str) for name in value):
         return " ".join(map(repr, value))
+    if isinstance(value, tuple) and all(isinstance(table, dict) for table in value):
+        return " ".join(f"({_listed(table)})" for table in value)
+    if isinstance(value, Path | np.ndarray):
+        return value.name if isinstance(value, Path) else "x".join(map(str, value.shape[::-1]))
     return str(value).lower()
+
+
+def _listed(table: dict[str, Any]) -> str:
+    return ", ".join(f"{key} {_written(value)}" for key, value in table.items())
 
 
 def within_bounds(value: float, low: float, high: float | None) -> bool:

@@ -45,7 +45,7 @@ class Board:
         if not self.canvas:
             return self.inside
         has_rules = np.zeros(len(self.rules.tiles), bool)
-        has_rules[self.rules.patterns] = True
+        has_rules[self.rules.own.patterns] = True
         return self.free | (self.inside & has_rules.take(self.canvas.kept))
 
     @functools.cached_property

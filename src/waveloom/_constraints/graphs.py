@@ -15,6 +15,7 @@ class Graph(NamedTuple):
     members: Flags  # [sites]
     firsts: Indices  # [links] the sites at their ends
     seconds: Indices
+    axes: Indices  # [links] half of the direction from the first to the second
 
     def _matrix(self) -> Any:
         """Each link's entry is its number, from 1."""
@@ -58,5 +59,17 @@ def graph_of(board: Board, grid: TileGrid, members: Flags, sockets: Sequence[str
     if sockets:
         doors, tiles = board.rules.doors(sockets), grid.ravel()
         joined = doors[2 * axes + 1, tiles[firsts]] & doors[2 * axes, tiles[seconds]]
-        firsts, seconds = firsts[joined], seconds[joined]
-    return Graph(members[:-1], firsts, seconds)
+        firsts, seconds, axes = firsts[joined], seconds[joined], axes[joined]
+    return Graph(members[:-1], firsts, seconds, axes)
+
+
+def ways_round(board: Board, graph: Graph) -> int:
+    """The independent loops of a 2D graph that go round something: all of them, less the smallest rings."""
+    ahead, linked = board.neighbours[:, 1::2], np.zeros((len(graph.members) + 1, len(board.rules.sides) // 2), bool)
+    linked[graph.firsts, graph.axes] = True
+    own = linked[:-1]
+    if own.shape[1] == 2:
+        rings = (own[:, 0] & own[:, 1] & linked[ahead[:, 0], 1] & linked[ahead[:, 1], 0]).sum()
+    else:  # of three hexagons, in which a step on the first axis is one on each of the others
+        rings = sum((own[:, 0] & own[:, axis] & linked[ahead[:, axis], 3 - axis]).sum() for axis in (1, 2))
+    return int(len(graph.firsts) - graph.members.sum() + len(graph.regions()[0]) - rings)

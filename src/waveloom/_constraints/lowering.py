@@ -1,5 +1,6 @@
 """Collects the records that constraints become in a compiled recipe."""
 
+import collections
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,10 +11,13 @@ from .._abi.structs import Struct
 from .._model.rules import Flags, Rules
 
 _SECTIONS: dict[type[Struct], tuple[int, str]] = {
+    abi.Prefab: (abi.PREFAB, "prefabs"),
     abi.Spacing: (abi.SPACING, "spacings"),
     abi.Run: (abi.RUN, "runs"),
+    abi.Width: (abi.WIDTH, "widths"),
     abi.Connection: (abi.CONNECTED, "connections"),
     abi.Rooms: (abi.ROOMS, "rooms"),
+    abi.Loops: (abi.LOOPS, "loops"),
     abi.Count: (abi.COUNT, "counts"),
     abi.Path: (abi.PATH, "paths"),
 }
@@ -37,8 +41,7 @@ class Lowering:
         self.constraint, self.is_scoped, self.is_waived = abi.NONE, False, False  # of the one that is being lowered
         self._tile_sets: dict[bytes, int] = {}
         self._known_views: dict[object, int] = {}
-        self._sections: dict[str, list[Any]] = {name: [] for _, name in _SECTIONS.values()}
-        self._sections |= {"pins": [], "views": [], "filters": []}
+        self._sections: dict[str, list[Any]] = collections.defaultdict(list)
 
     def tiles(self, names: Sequence[str]) -> Flags:
         return self.rules.vocabulary.tiles(names)
@@ -75,6 +78,11 @@ class Lowering:
             abi.Filter(kind=kind, index=len(self._sections[name]), constraint=self.constraint)
         )
         self._sections[name].append(rule)
+
+    def extend(self, section: str, records: Sequence[Struct]) -> int:
+        """Returns the index of the first."""
+        self._sections[section] += records
+        return len(self._sections[section]) - len(records)
 
     def count(self, view: int, least: int = 0, most: int | None = None, shares: tuple[float, float] = (0, 1)) -> None:
         bounds = {"least": limit(least), "most": limit(most), "least_share": shares[0], "most_share": shares[1]}

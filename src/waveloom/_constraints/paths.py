@@ -1,136 +1,141 @@
-"""A route from some tiles to others, for a walker or for a player who jumps."""
+"""What a level asks of its player: a route, pickups, and keys before their doors."""
 
-import collections
 import math
 from collections.abc import Iterator
 from typing import Literal, Self
 
-import numpy as np
-from numpy.typing import NDArray
-from pydantic import Field, model_validator
+from pydantic import model_validator
 
 from .._abi import recipe as abi
 from .._errors import BadInput
-from .._grid import Position
 from .._model.check import Violation, positions
-from .._model.rules import Flags, Rules
+from .._model.rules import Flags
 from .._model.tiles import TileGrid
-from .._validation import Names
-from .base import InWorld, Length, Rule, Tiles, Whole, bounds_text, within_bounds
+from .base import InWorld, Point, Whole, bounds_text, within_bounds
 from .board import Board
 from .graphs import graph_of
+from .level import Exploration, Level, Step
 from .lowering import Lowering, limit
+from .moves import lower_moves
+from .player import Player
 
-MOVEMENT_KEYS = {"walker": ["through", "sockets"], "platformer": ["solid", "hazards", "jump_height", "jump_length"]}
-_OPTIONAL = ("sockets", "hazards")
 
-
-class Route(Rule):
+class Route(Player):
     kind: Literal["path"]
-    start: Tiles = Field(alias="from")
-    goal: Tiles = Field(alias="to")
-    movement: Literal["walker", "platformer"] = "walker"
-    through: Names = ()
-    sockets: Names = ()
-    solid: Names = ()
-    hazards: Names = ()
-    jump_height: Whole = 0
-    jump_length: Length = 1
+    ordered: bool = False
+    traps: bool = True
     min_length: Whole = 0
     max_length: Whole | None = None
 
     @model_validator(mode="after")
-    def _suits_its_movement(self) -> Self:
-        for movement, keys in MOVEMENT_KEYS.items():
-            for key in keys:
-                if movement != self.movement and key in self.model_fields_set:
-                    raise BadInput(f'{key} needs movement = "{movement}". Add that, or leave {key} out.')
-        for key in MOVEMENT_KEYS[self.movement]:
-            if key not in self.model_fields_set and key not in _OPTIONAL:
-                raise BadInput(f"a {self.movement}'s path needs {key}. Add it.")
+    def _has_its_ends(self) -> Self:
+        if bool(self.start) == (self.from_at is not None):
+            raise BadInput("it needs one start. Give either from or from_at.")
+        if self.goal and self.to_at:
+            raise BadInput("it needs one goal. Give either to or to_at.")
+        if not (self.has_goal or self.collect):
+            raise BadInput("it needs a goal. Give to, to_at or collect.")
+        for key, is_asked in (
+            ("traps", not self.traps),
+            ("min_length", self.min_length),
+            ("max_length", self.max_length),
+        ):
+            if is_asked and not self.has_goal:
+                raise BadInput(f"{key} needs a goal. Give to or to_at, or leave {key} out.")
+        if self.ordered and not self.locks:
+            raise BadInput("ordered needs locks. Add them, or leave ordered out.")
         return self
 
     def lower(self, out: Lowering) -> None:
-        view = out.view_with_doors(self.passable(out.rules), self.sockets)
-        starts, goals, solids = (out.view(out.tiles(names)) for names in (self.start, self.goal, self.solid))
-        jump = {
-            "jumps": self.movement == "platformer",
-            "jump_height": self.jump_height,
-            "jump_length": self.jump_length,
-        }
-        ends = {"starts": starts, "goals": goals, "shortest": self.min_length, "longest": limit(self.max_length)}
-        out.add(abi.Path(view=view, has_doors=bool(self.sockets), solids=solids, **ends, **jump))
-        out.count(starts, 1)
-        out.count(goals, 1)
+        passable, floors, holds = self.passable(out.rules), self.floor_tiles(out.rules), self.ladders + self.ropes
+        locks = [abi.Lock(keys=out.view(keys), doors=out.view(doors)) for keys, doors in self.lock_tiles(out.rules)]
+        moves = lower_moves(self, out)
+        path = abi.Path(
+            passable=out.view(passable),
+            starts=self._end(out, self.start, self.from_at),
+            goals=self._end(out, self.goal, self.to_at),
+            pickups=out.view(out.tiles(self.collect)) if self.collect else abi.NONE,
+            floors=abi.NONE if floors is None else out.view(floors),
+            holds=out.view(out.tiles(holds)) if holds else abi.NONE,
+            down=self.down(out.rules),
+            falls=self.jumps,
+            first_move=out.extend("moves", moves),
+            moves=len(moves),
+            first_lock=out.extend("locks", locks),
+            locks=len(locks),
+            is_ordered=self.ordered,
+            traps_allowed=self.traps,
+            is_reversible=self.is_plain and not self.jumps,
+            may_start_at_goal=self.is_plain,
+            shortest=self.min_length,
+            longest=limit(self.max_length),
+        )
+        out.add(path)
+        for lock in locks if self.ordered and self.has_goal else ():
+            out.count(lock.keys, 1)
+            out.count(lock.doors, 1)
+
+    def _end(self, out: Lowering, tiles: tuple[str, ...], at: Point | None) -> int:
+        """The view of the starts or the goals, of which there must be one."""
+        if tiles:
+            out.count(view := out.view(out.tiles(tiles)), 1)
+            return view
+        if not at:
+            return abi.NONE
+        passable, floors, size = self.passable(out.rules), self.floor_tiles(out.rules), (1,) * len(at)
+        out.pin(passable, places=False, region=at + size)
+        if floors is not None and not (self.ladders or self.ropes):
+            under = (*at[:-1], at[-1] + (1 if len(at) == 2 else -1))
+            out.pin(floors, places=False, region=under + size)
+        return out.view(passable, at + size)
 
     def in_world(self, edges: tuple[str, ...]) -> InWorld:
         return InWorld("A route can be longer than any chunk. Use connected.")
 
-    def check_fit(self, board: Board) -> None:
-        if self.movement == "platformer" and not board.sites.is_plain_2d:
-            raise BadInput("a platformer needs a square 2D grid that does not wrap. Use a walker here.")
-
-    def passable(self, rules: Rules) -> Flags:
-        """Of the tiles."""
-        if self.movement == "walker":
-            return rules.vocabulary.tiles(self.through + self.start + self.goal)
-        return ~rules.vocabulary.tiles(self.solid + self.hazards)
-
-    def steps(self, board: Board, grid: TileGrid) -> NDArray[np.float64]:
-        """The fewest moves from a start to each site."""
-        passable, starts = self.passable(board.rules)[grid] & board.inside, board.showing_any(grid, self.start)
-        if self.movement == "walker":
-            return graph_of(board, grid, passable, self.sockets).nearest(starts)[0].reshape(grid.shape)
-        free, solid = set(positions(passable)), set(positions(board.showing_any(grid, self.solid)))
-        steps, queue = np.where(starts, 0, math.inf).T, collections.deque(positions(starts))
-        while queue:
-            here = queue.popleft()
-            for there in self._landings(*here, free=free, solid=solid):
-                if steps[there] == math.inf:
-                    steps[there] = steps[here] + 1
-                    queue.append(there)
-        return steps.T
-
-    def shortest(self, board: Board, grid: TileGrid) -> list[Position]:
-        """One route of a map that has one, from the goal back to the start."""
-        steps, passable = self.steps(board, grid).ravel(), self.passable(board.rules)[grid] & board.inside
-        goals = np.flatnonzero(board.showing_any(grid, self.goal))
-        route, graph = [goals[steps[goals].argmin()]], graph_of(board, grid, passable, self.sockets)
-        free, solid = set(positions(passable)), set(positions(board.showing_any(grid, self.solid)))
-        while steps[here := route[-1]]:
-            if self.movement == "walker":
-                before = [*graph.firsts[graph.seconds == here], *graph.seconds[graph.firsts == here]]
-            else:
-                before = [
-                    site
-                    for site in np.flatnonzero(steps == steps[here] - 1)
-                    if board.sites.position(here) in self._landings(*board.sites.position(site), free=free, solid=solid)
-                ]
-            route.append(min(before, key=steps.__getitem__))
-        return list(map(board.sites.position, route))
-
-    def _landings(
-        self, x: int, y: int, *, free: set[tuple[int, ...]], solid: set[tuple[int, ...]]
-    ) -> Iterator[Position]:
-        for top in range(y, y - self.jump_height - 1, -1) if (x, y + 1) in solid else ():
-            if (x, top) not in free:
-                break
-            for step in -1, 1:
-                for across in range(x + step, x + step * (self.jump_length + 1), step):
-                    if (across, top) not in free:
-                        break
-                    low = top
-                    while (across, low + 1) in free:
-                        low += 1
-                    if (across, low + 1) in solid:
-                        yield across, low
+    def route(self, board: Board, grid: TileGrid) -> list[Step]:
+        """A shortest one, if there is a goal."""
+        level = Level(self, board, grid)
+        return level.explore().route_to(level.goals) or []
 
     def violations(self, board: Board, grid: TileGrid) -> Iterator[Violation]:
         self.check_fit(board)
-        length = self.steps(board, grid)[board.showing_any(grid, self.goal)].min(initial=math.inf)
-        start = next(positions(board.showing_any(grid, self.start)), None)
+        if self.is_plain and not self.jumps:  # which SciPy does many times as fast on a large map
+            starts, goals = self.ends(board, grid)
+            graph = graph_of(board, grid, self.passable(board.rules)[grid] & board.inside, self.sockets)
+            yield from self._of_length(starts, graph.nearest(starts)[0][goals.ravel()].min(initial=math.inf))
+            return
+        level = Level(self, board, grid)
+        found = level.explore()
+        if not found.following:
+            yield Violation(next(positions(self.ends(board, grid)[0]), None), "there is no start to stand on")
+            return
+        route = found.route_to(level.goals)
+        if self.has_goal:
+            yield from self._of_length(self.ends(board, grid)[0], math.inf if route is None else len(route) - 1)
+        missed = sorted(level.pickups - found.touched)
+        yield from (Violation(board.sites.position(site), "this pickup cannot be reached") for site in missed)
+        if missed or (self.has_goal and route is None):
+            for keys, _ in level.locks:
+                if keys and not keys & found.touched:
+                    yield Violation(board.sites.position(min(keys)), "this key cannot be reached")
+        yield from self._traps(level, found) if route and not self.traps else ()
+        yield from self._skipped_locks(level) if self.ordered else ()
+
+    def _of_length(self, starts: Flags, length: float) -> Iterator[Violation]:
+        start = next(positions(starts), None)
         if length == math.inf:
             yield Violation(start, "no route leads from a start to a goal")
         elif not within_bounds(length, self.min_length, self.max_length):
             wanted = bounds_text(self.min_length, self.max_length)
             yield Violation(start, f"the shortest route's length is {length:,.0f}, and must be {wanted}")
+
+    def _traps(self, level: Level, found: Exploration) -> Iterator[Violation]:
+        if trapped := found.trapped(level.goals):
+            message = "a player who gets here can no longer reach a goal"
+            yield Violation(level.board.sites.position(max(trapped)), message)
+
+    def _skipped_locks(self, level: Level) -> Iterator[Violation]:
+        for number, guarded in enumerate([*(keys for keys, _ in level.locks[1:]), level.goals]):
+            if reached := guarded & level.explore(denied=number).touched:
+                message = f"this can be reached without the key of lock {number + 1}"
+                yield Violation(level.board.sites.position(min(reached)), message)

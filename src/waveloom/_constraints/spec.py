@@ -3,10 +3,11 @@
 import contextlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Annotated, Any, TypeVar, get_args
 
 import numpy as np
-from pydantic import PlainValidator
+from pydantic import PlainValidator, ValidationInfo
 
 from .._errors import BadInput, entry, listing, unknown, within
 from .._model.check import Violation, positions, rule_violations
@@ -19,6 +20,7 @@ from .board import Board
 from .custom import Constraint, faults_by
 from .paths import Route
 from .placing import Border, Forbid, Mirror, Place
+from .prefabs import Prefab
 from .preferences import Preference
 from .regions import Connected, Rooms
 from .spacing import MaxRun, Spacing
@@ -28,11 +30,11 @@ from .zones import Zoning
 Kind = TypeVar("Kind")
 Constraints = tuple[Rule | Constraint, ...]
 
-AnyRule = Border | Place | Forbid | Count | Density | Spacing | MaxRun | Mirror | Connected | Rooms | Route
+AnyRule = Border | Place | Forbid | Count | Density | Spacing | MaxRun | Mirror | Connected | Rooms | Route | Prefab
 KINDS: dict[str, type[Rule]] = {get_args(rule.model_fields["kind"].annotation)[0]: rule for rule in get_args(AnyRule)}
 
 
-def _constraint(given: Any) -> Rule | Constraint:
+def _constraint(given: Any, info: ValidationInfo) -> Rule | Constraint:
     if isinstance(given, Rule | Constraint):
         return given
     if isinstance(given, type):
@@ -41,7 +43,7 @@ def _constraint(given: Any) -> Rule | Constraint:
         raise BadInput(f"it should be a table with a kind: {listing(list(KINDS), len(KINDS), 'or')}.")
     if str(given["kind"]) not in KINDS:
         raise unknown("kind", str(given["kind"]), KINDS)
-    return validated(KINDS[given["kind"]], given)
+    return validated(KINDS[given["kind"]], given, info.context or Path())
 
 
 AnyConstraint = Annotated[Any, PlainValidator(_constraint, json_schema_input_type=AnyRule)]
@@ -81,10 +83,17 @@ class Spec(Board):
                     pinned |= pin.where(self.board_for(number))
         return pinned
 
+    def _judged(self, grid: TileGrid) -> tuple[Flags, ...]:
+        """The free sites and the binding ones, unless all are. To the model, a prefab is like a drawn part."""
+        prefabs = [rule for rule in self.constraints if isinstance(rule, Prefab)]
+        if not prefabs:
+            return (self.free, self.binding) if self.canvas else ()
+        covered = np.any([prefab.covered(self, grid) for prefab in prefabs], axis=0)
+        return self.free & ~covered, self.binding & (~covered | np.isin(grid, self.rules.own.patterns))
+
     def violations(self, grid: TileGrid) -> Iterator[Violation]:
         """A tile that the model lacks is -1, or one that only a drawing has."""
-        judged = (self.free, self.binding) if self.canvas else ()
-        yield from rule_violations(self.rules, grid, self.sites, *judged)
+        yield from rule_violations(self.rules.own, grid, self.sites, *self._judged(grid))
         if self.canvas:
             for position in positions(~self.free & self.inside & (grid != self.canvas.kept)):
                 yield Violation(position, "this is not the tile that was drawn")

@@ -35,6 +35,12 @@ class Orientation(NamedTuple):
     def of_art(self, art: NDArray[Item]) -> NDArray[Item]:
         return self.of_array(art, y_axis=0)
 
+    def of_offset(self, offset: tuple[int, ...]) -> tuple[int, ...]:
+        x, y, *z = offset
+        for _ in range(self.turns):
+            x, y = y, -x
+        return -x if self.mirrored else x, y, *z
+
     def of_socket(self, socket: NDArray[Item], direction: int) -> NDArray[Item]:
         """The socket of that side, as it reads on the side that it turns to."""
         return self.of_array(socket)

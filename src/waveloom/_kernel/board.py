@@ -1,7 +1,7 @@
 """The map's *sites*, each of which has a tile, and the solver's *cells*, one wherever a window begins."""
 
 from .._abi.job import FREE, Job
-from .._abi.recipe import NONE, Box, Recipe, Settings, X, Y, Z
+from .._abi.recipe import NONE, Box, Recipe, Settings, Shape, X, Y, Z
 from .._abi.structs import U8, U32, Array, Ref, Struct, Table
 from .grid import Grid, list_neighbours, place_at, position, shape_grid, wraps
 from .primitives import Arena, allocate, inlined
@@ -121,6 +121,16 @@ def is_in_box(board: Board, box: Box, site: int) -> bool:
     x, y, z = position(board.sites, site)
     x, y, z = x + board.job.x - box.x, y + board.job.y - box.y, z + board.job.z - box.z
     return 0 <= x < box.width and 0 <= y < box.height and 0 <= z < box.depth
+
+
+def has_room_for(board: Board, shape: Shape, x: int, y: int, z: int) -> bool:
+    """With its corner there. Only without a region may it cross a seam."""
+    box, region = shape.box, shape.region
+    if region.width == 0:
+        return place_at(board.sites, x + box.width - 1, y + box.height - 1, z + box.depth - 1) != board.sites.size
+    x, y, z = x - region.x, y - region.y, z - region.z
+    is_before_end = x + box.width <= region.width and y + box.height <= region.height and z + box.depth <= region.depth
+    return min(x, y, z) >= 0 and is_before_end
 
 
 def is_in_scope(board: Board, constraint: int, site: int) -> bool:

@@ -5,7 +5,7 @@ from .logarithms import factor_below
 from .mix import score_mix
 from .preferences import has_preferences, score_height, score_pairs, score_presence, score_tiles
 from .random import fraction
-from .rows import list_patterns
+from .rows import has_pattern, list_patterns
 from .state import Search
 from .steering import score_aims
 
@@ -14,6 +14,8 @@ _FAILURES_TO_LOOSEN = 8  # of mends that kept too close to the map under repair
 
 def choose(search: Search, cell: int, is_patching: bool) -> int:
     """One of the cell's patterns, at random by its weight and its biases."""
+    if search.mending.saves_phase and has_pattern(search.wave.rows[cell], search.best.patterns[cell]):
+        return search.best.patterns[cell]
     options = list_patterns(search.wave.rows[cell], search.wave.options)
     totals, total = search.shares[: len(options)], 0.0
     if has_preferences(search.preferences) or search.design.steering.count or len(search.mix.sizes):

@@ -133,7 +133,7 @@ def waveloom_report(search: Search, report: Report) -> None:
     report.decisions, report.last_cell = search.history.total, search.history.last_cell
     report.conflicts, report.restarts = blame.conflicts, search.attempt.restarts
     report.reopenings = search.recovery.reopenings + search.mending.total
-    report.trouble, report.culprit = blame.cell, blame.culprit
+    report.trouble, report.culprit, report.reason = blame.cell, blame.culprit, blame.reason
     report.trouble_conflicts = 0 if blame.cell == NO_CELL else blame.counts[blame.cell]
 
 

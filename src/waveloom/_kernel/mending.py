@@ -10,7 +10,7 @@ from .best import keep_as_best, reopen_around_queue, restore_best
 from .filters import broken_constraint, judge
 from .filters.design import ANYTHING, faulty_cell
 from .history import forget
-from .random import below
+from .random import below, one_in
 from .recovery import blame, recover, reopening_radius, reset_record
 from .state import STUCK, Search
 from .views import restrict
@@ -24,7 +24,7 @@ WORSE, AS_GOOD, BETTER = range(3)
 
 def reset_mending(search: Search, is_copying: bool) -> None:
     search.mending.failures = search.mending.rewrites = 0
-    search.mending.is_copying = is_copying
+    search.mending.is_copying, search.mending.saves_phase = is_copying, False
 
 
 def ask_for_rewrites(search: Search) -> None:
@@ -43,6 +43,7 @@ def mend(search: Search) -> int:
     if not passes and search.attempt.patience == 0:
         return recover(search, faulty_cell(design), broken_constraint(design))
     if passes and mending.rewrites == 0:
+        mending.saves_phase = False
         return SOLVED
     outcome = _compare_with_best(search)
     needs_gain = len(search.job.guide) > 0  # a repair should change nothing for nothing
@@ -74,6 +75,7 @@ def _begin_mend(search: Search) -> None:
     forget(search)
     reset_record(search)
     mending.total += 1
+    mending.saves_phase = False
     if not verdict.fault:
         mending.rewrites -= 1
         enqueue(wave, below(search.random, wave.cells))
@@ -82,6 +84,8 @@ def _begin_mend(search: Search) -> None:
     demands = verdict.demands[: verdict.demanded]
     for demand in demands:
         enqueue(wave, search.board.cell_of[demand.site])
+        mending.saves_phase |= demand.state != ANYTHING
+    mending.saves_phase &= not one_in(search.random, 3)
     reopen_around_queue(search, verdict.radius + reopening_radius(mending.failures + 1))
     for demand in demands:
         if demand.state != ANYTHING and not restrict(search.design.views, demand.view, demand.site, demand.state):

@@ -42,7 +42,7 @@ def note_progress(search: Search) -> None:
 def blame(search: Search, cell: int, culprit: int) -> None:
     """Makes this the spot that a failure is explained by."""
     record, wave = search.blame, search.wave
-    record.cell, record.culprit = cell, culprit
+    record.cell, record.culprit, record.reason = cell, culprit, search.design.verdict.reason
     for direction in range(wave.directions):
         record.around[direction] = wave.rows[wave.neighbours[cell, direction]]
 

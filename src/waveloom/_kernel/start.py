@@ -1,9 +1,9 @@
 """The patterns that each cell begins with."""
 
 from .._abi.job import FREE
-from .._abi.recipe import NEVER, Pin, X, Y
+from .._abi.recipe import NEVER, Pin, Shape, X, Y
 from .._abi.structs import I32, U8, Array, Ref, Struct, Table
-from .board import Board, is_free, is_in_box, is_in_scope, is_inside, list_window, middle_site
+from .board import Board, has_room_for, is_free, is_in_box, is_in_scope, is_inside, list_window, middle_site
 from .grid import (
     coordinate,
     heading,
@@ -11,6 +11,8 @@ from .grid import (
     length_of,
     moved_to,
     opposite,
+    place_at,
+    position,
     vertical_axis,
 )
 from .primitives import Arena, allocate
@@ -54,12 +56,14 @@ def prepare_start(start: Start) -> None:
     for pattern in range(len(recipe.shown)):
         if recipe.frequencies[pattern] > 0:
             add_pattern(start.usable, pattern)
+    for pattern in range(len(recipe.shown) - len(recipe.fragments)):
         for tile in recipe.shown[pattern]:
             start.pattern_of[tile] = pattern
     for cell in range(board.cells.size):
         start.wave.starts[cell] = start.usable
     if count_patterns(start.usable) < len(recipe.shown):
         _admit_placed_tiles(start)
+    _fit_fragments(start)
     _fit_heights(start)
     _fit_edges(start)
     _fit_links(start)
@@ -156,6 +160,36 @@ def _admit_placed_tiles(start: Start) -> None:
         tile = board.job.guide[cell]
         if tile != FREE and start.pattern_of[tile] != NO_PATTERN:
             add_pattern(starts[cell], start.pattern_of[tile])
+
+
+def _fit_fragments(start: Start) -> None:
+    """Each may lie only where all of its shape can, so that neither an edge nor a drawn part cuts the shape."""
+    board, recipe, starts = start.board, start.board.recipe, start.wave.starts
+    if not len(recipe.fragments):
+        return
+    start.row[:] = ~0
+    for fragment in recipe.fragments:
+        remove_pattern(start.row, fragment.pattern)
+    for cell in range(len(starts)):
+        keep_patterns(starts[cell], start.row)
+    for shape in recipe.shapes:
+        for corner in range(board.sites.size):
+            x, y, z = position(board.sites, corner)
+            if has_room_for(board, shape, x, y, z) and _is_undrawn(board, shape, x, y, z):
+                for fragment in recipe.fragments[shape.first_fragment :][: shape.fragments]:
+                    cell = place_at(board.cells, x + fragment.x, y + fragment.y, z + fragment.z)
+                    if cell != board.cells.size:
+                        add_pattern(starts[cell], fragment.pattern)
+
+
+def _is_undrawn(board: Board, shape: Shape, x: int, y: int, z: int) -> bool:
+    for up in range(z, z + shape.box.depth if len(board.job.drawn) else z):
+        for down in range(y, y + shape.box.height):
+            for across in range(x, x + shape.box.width):
+                site = place_at(board.sites, across, down, up)
+                if site == board.sites.size or not is_free(board, site):
+                    return False
+    return True
 
 
 def heights_at(board: Board, level: int) -> Array[I32]:

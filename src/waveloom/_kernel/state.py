@@ -75,6 +75,7 @@ class Blame(Struct):
     counts: Array[U32]  # [cells]
     cell: int  # with the most
     culprit: int  # of its last conflict
+    reason: int
     around: Table[int]  # [directions, words] its neighbours' rows then
 
 
@@ -96,6 +97,7 @@ class Mending(Struct):
     fault: int
     failures: int  # mends since it last got better
     total: int  # mends in all attempts
+    saves_phase: bool  # whether this mend gives each cell its old pattern, where that still fits
     rewrites: int  # mends still to make at random, with no fault
     is_copying: bool  # whether a map under repair is still being copied as it is, with no filters
 

@@ -6,7 +6,7 @@ Views are a function of the wave, so undoing needs only another look at the cell
 from .._abi.structs import U8, U32, Array, Ref, Struct, Table
 from .board import DRAWN, Board, is_free, is_in_box, is_in_scope, sites_shown_by
 from .primitives import Arena, allocate, inlined
-from .rows import set_to_showing
+from .rows import NO_PATTERN, has_pattern, list_patterns, only_pattern, set_to_showing
 from .wave import Wave, narrow
 
 UNCOVERED, IN, OUT, EITHER = range(4)  # as bits: whether it may be in, and whether it may be out
@@ -121,6 +121,26 @@ def could_be(views: Views, view: int, site: int, state: int) -> bool:
     if board.place_of[site] == DRAWN:
         return False
     return _state_of(views.wave.starts[board.cell_of[site]], _mask(views, view, board.place_of[site])) & state != 0
+
+
+def can_swap(views: Views, view: int, site: int, state: int) -> bool:
+    """Of a finished map: whether a pattern would give a site a new state, and differ from its cell's only there."""
+    board, shown = views.board, views.board.recipe.shown
+    if views.states[view, site] in (UNCOVERED, state) or not could_be(views, view, site, state):
+        return False
+    cell, place = board.cell_of[site], board.place_of[site]
+    old, mask = only_pattern(views.wave.rows[cell]), _mask(views, view, place)
+    if old == NO_PATTERN:
+        return True
+    views.wave.work += views.wave.patterns >> 5
+    for pattern in list_patterns(views.wave.starts[cell], views.wave.options):
+        if has_pattern(mask, pattern) == (state == IN):
+            differences = 0
+            for other in range(shown.width):
+                differences += shown[pattern, other] != shown[old, other]
+            if differences == 1:
+                return True
+    return False
 
 
 def restrict(views: Views, view: int, site: int, state: int) -> bool:

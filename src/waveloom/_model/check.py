@@ -36,7 +36,7 @@ def find_windows(rules: Rules, view: TileGrid) -> Indices:
     """The pattern that each window shows, or -1. The last axes of the view are those of a window."""
     both = keys(rules.patterns, view, dimensions=rules.dimensions, tiles=len(rules.tiles) + 1)
     known, found = both[: len(rules.patterns)], both[len(rules.patterns) :]
-    order = np.argsort(known)
+    order = np.argsort(known, kind="stable")  # a prefab's fragment may look like a pattern
     nearest = order[np.minimum(np.searchsorted(known[order], found), len(known) - 1)]
     return np.where(known[nearest] == found, nearest, -1).reshape(view.shape[: -rules.dimensions])
 

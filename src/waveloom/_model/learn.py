@@ -55,7 +55,7 @@ def learn(
     )
     contacts = () if overlapping else _contacts(turned, wraps, len(tiles))
     if overlapping:
-        joins = tuple(_overlaps(patterns, axis, len(tiles)) for axis in range(dimensions))
+        joins = tuple(overlaps(patterns, axis, len(tiles)) for axis in range(dimensions))
     else:
         joins = tuple(_joins_of(pairs, len(tiles)) for pairs in contacts)
     rules = Rules(
@@ -147,7 +147,7 @@ def _ground(seen: Indices) -> Flags:
     return allowed
 
 
-def _overlaps(patterns: TileGrid, axis: int, tiles: int) -> Joins:
+def overlaps(patterns: TileGrid, axis: int, tiles: int) -> Joins:
     parts = (np.delete(patterns, end, axis=-1 - axis) for end in (-1, 0))
     faces = np.unique(keys(*parts, dimensions=patterns.ndim - 1, tiles=tiles), return_inverse=True)[1]
     return Joins.of_equal_faces(*faces.reshape(2, -1))

@@ -91,6 +91,11 @@ class Rules:
     twins: Twins | None = None
     factors: Mapping[str, float] = field(default_factory=dict)  # on how often a sample's tiles are used, by name
     cut: Flags | None = None  # [directions, tiles] that may not lie on that edge, if objects are kept whole
+    without_fragments: "Rules | None" = None  # if prefabs have added some
+
+    @property
+    def own(self) -> "Rules":
+        return self.without_fragments or self
 
     @property
     def n(self) -> int:

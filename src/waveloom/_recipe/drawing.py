@@ -46,7 +46,7 @@ def read_drawing(recipe: Recipe, rules: Rules) -> tuple[Rules, Drawing | None]:
         if isinstance(recipe.drawn, np.ndarray) and (beyond := _beyond(recipe.drawn, grid)):
             advice = "Give indices into the model's tiles with -1 for a hole, or give names as strings."
             raise BadInput(f"it holds {beyond}, but the model has {len(rules.tiles)} tiles. {advice}")
-        holes = _holes(recipe.hole, rules.tiles, others)
+        holes = holes_among(recipe.hole, rules.tiles, others)
     if recipe.scale > 1 and _is_enlarged(grid, recipe.scale):
         logging.getLogger("waveloom").warning("The drawn map looks enlarged, but is read at scale 1.")
     tiles = (*rules.tiles, *others)
@@ -66,7 +66,7 @@ def _beyond(array: NDArray[Any], grid: TileGrid) -> int:
     return int(array[grid < 0].max(initial=0)) if (grid < 0).any() else 0
 
 
-def _holes(hole: str | None, known: Sequence[Tile], others: Sequence[Tile]) -> list[bool]:
+def holes_among(hole: str | None, known: Sequence[Tile], others: Sequence[Tile]) -> list[bool]:
     """Which tiles are to be filled in. The mask puts its own blanks back."""
     names = [tile.name for tile in (*known, *others)]
     if hole is not None and hole not in names:

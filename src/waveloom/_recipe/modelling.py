@@ -1,12 +1,13 @@
 """From a recipe to rules."""
 
 import functools
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from .._constraints.prefabs import Prefab
 from .._errors import BadInput, unknown, within
 from .._formats import read_sources
 from .._formats.format import Reading, warn
@@ -16,7 +17,7 @@ from .._model.exceptions import with_exceptions
 from .._model.learn import learn
 from .._model.rules import Rules
 from .._model.solids import Solid
-from .._model.tiles import Sample, Tile
+from .._model.tiles import Pixels, Sample, Tile
 from .._model.tileset import TileSet, declare
 from .._model.tolerance import with_tolerance
 from .declaring import art_of, pairs_of, tileset_of
@@ -86,7 +87,8 @@ def _learnt(recipe: Learning, samples: Sequence[Sample]) -> Rules:
         if recipe.model == "overlapping" or (recipe.symmetry or 1) > 1:
             raise BadInput("a hexagonal or staggered map is learnt as drawn. Use --model adjacent and --symmetry 1.")
     symmetry = recipe.symmetry or (8 if images else 1)
-    samples = _with_art(with_fewer_colours(samples, recipe.colors) if recipe.colors else samples, recipe)
+    arts = _arts(recipe)
+    samples = _with_art(with_fewer_colours(samples, recipe.colors) if recipe.colors else samples, arts)
     if symmetry > 1 and (recipe.tiles or not images):  # a colour has no twin, unless the recipe gives it one
         samples = with_twins(samples, recipe)
     rules = learn(
@@ -100,20 +102,24 @@ def _learnt(recipe: Learning, samples: Sequence[Sample]) -> Rules:
         whole=recipe.whole,
     )
     names = [tile.name for tile in rules.tiles]
-    for name in recipe.tiles:
-        if name not in names:
-            raise unknown("tile", name, names)
-    return replace(rules, factors={name: one.weight for name, one in recipe.tiles.items() if one.weight is not None})
+    strangers = [name for name in recipe.tiles if name not in names]
+    if strangers and not any(isinstance(rule, Prefab) for rule in getattr(recipe, "constraints", ())):
+        raise unknown("tile", strangers[0], names)
+    tiles = (*rules.tiles, *(Tile(name, art=arts.get(name)) for name in strangers))
+    return replace(rules, tiles=tiles, factors={name: one.weight for name, one in recipe.tiles.items() if one.weight is not None})
 
 
-def _with_art(samples: Sequence[Sample], recipe: Learning) -> Sequence[Sample]:
+def _arts(recipe: Learning) -> dict[str, Pixels]:
     pictures, arts = Pictures(), {}
     for name, entry in recipe.tiles.items():
         with within(f"tile {name!r}"):
             _refuse(entry.model_fields_set, ["sockets", "shape", "turn", "mirror"], "a sample's tile")
             if (art := art_of(entry, pictures)) is not None:
                 arts[name] = np.ascontiguousarray(art)
+    return arts
 
+
+def _with_art(samples: Sequence[Sample], arts: Mapping[str, Pixels]) -> Sequence[Sample]:
     def drawn(sample: Sample, label: Any) -> Tile:
         tile = sample.tile_of(label)
         return replace(tile, art=arts[tile.name]) if tile.name in arts else tile

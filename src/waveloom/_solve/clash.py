@@ -1,4 +1,4 @@
-"""Finds a minimal set of constraints that no map can obey together."""
+"""Finds the constraints that are to blame for a failure, by solving again without some of them."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -37,3 +37,18 @@ def clashing(search: Search, report: Callable[[float], object] | None = None) ->
         return needed(given + second, bool(second), first) + second
 
     return needed([], True, everything)
+
+
+def in_the_way(search: Search, report: Callable[[float], object] | None = None) -> list[int]:
+    """After giving up: those constraints without any one of which a map is found. It adds at most half to the cost."""
+    problem, strategy = search.problem, search.strategy._replace(resemble=0)
+    suspects = [number for number in range(len(problem.constraints)) if number not in problem.waived]
+    work, seconds = (cost / (2 * len(suspects)) for cost in (search.report.work, search.timeout or 0))
+
+    def is_solved_without(number: int) -> bool:
+        relaxed = replace(problem, waived=problem.waived | {number})
+        trial = Search(relaxed, strategy, 0, seconds or None, work_allowed=max(int(work), _FLOOR))
+        trial.advance(FOREVER, report and (lambda _: report(0)))
+        return trial.status == "solved"
+
+    return list(filter(is_solved_without, suspects))

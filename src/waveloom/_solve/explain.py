@@ -5,17 +5,27 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from .._abi import job as abi
 from .._abi.job import AROUND_TROUBLE, STARTS
 from .._errors import listing
 from .._grid import Position, opposite
 from .._model.names import glyphs, legend
 from .._model.rules import Flags, Rules
-from .clash import clashing
+from .clash import clashing, in_the_way
 from .search import Search
 from .strategy import FOREVER
 
 _OPEN = "?"
 _MOST_DRAWN = 8
+_REASONS = {
+    abi.NO_START: "There is no start to stand on.",
+    abi.NO_ROUTE: "The goal cannot be reached.",
+    abi.KEY_OUT_OF_REACH: "A key cannot be reached.",
+    abi.PICKUP_OUT_OF_REACH: "A pickup cannot be reached.",
+    abi.TRAP: "There is a trap, from which no goal can be reached.",
+    abi.LOCK_SKIPPED: "A lock can be skipped.",
+    abi.NO_ROOM: "The prefab fits nowhere, or not that often.",
+}
 
 
 @dataclass(frozen=True)
@@ -39,6 +49,8 @@ def explain(search: Search, report: Callable[[float], object] | None = None) -> 
         problem, trouble = search.problem, search.report.trouble
     if trouble < 0:
         return Explanation(f"{_headline(search)} It had met no dead end. {_advice(search)}")
+    if search.status == "gave_up" and problem.constraints and (blamed := in_the_way(search, report)):
+        return _of_constraints(search, blamed, is_tried=True)
     if search.culprit is not None:
         return _of_constraints(search, [search.culprit])
     rules, position = problem.linked_rules, problem.cells.position(trouble)
@@ -57,7 +69,7 @@ def explain(search: Search, report: Callable[[float], object] | None = None) -> 
     return Explanation(message, position, neighbours, patterns=patterns)
 
 
-def _of_constraints(search: Search, blamed: list[int]) -> Explanation:
+def _of_constraints(search: Search, blamed: list[int], is_tried: bool = False) -> Explanation:
     problem, trouble = search.problem, search.report.trouble
     position = problem.cells.position(trouble) if trouble >= 0 else None
     if search.status == "impossible":
@@ -66,8 +78,13 @@ def _of_constraints(search: Search, blamed: list[int]) -> Explanation:
         lead = "These constraints clash" if len(blamed) > 1 else "This constraint clashes"
         lead, advice = f"{lead}, given {others}:", f"Loosen or remove {'one of them' if len(blamed) > 1 else 'it'}."
         advice += " Or try a larger --chunk." * bool(problem.sites.corner)
+    elif is_tried and blamed != [search.culprit]:
+        lead = f"A map was found without {'any one of these constraints' if len(blamed) > 1 else 'this constraint'}:"
+        advice = f"Loosen {'one' if len(blamed) > 1 else 'it'}. {_advice(search, 'Or try')}"
     else:
         lead, advice = f"It kept failing this constraint, near {position}:", f"Loosen it. {_advice(search, 'Or try')}"
+    if search.culprit in blamed and search.report.reason in _REASONS:
+        advice = f"{_REASONS[search.report.reason]} {advice}"
     lines = [f"{_headline(search)} {lead}", *(f"  {problem.title(number)}" for number in blamed), advice]
     return Explanation("\n".join(lines), position, constraints=tuple(blamed))
 

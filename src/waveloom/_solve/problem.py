@@ -78,5 +78,6 @@ def _with_images(rules: Rules, mirrors: tuple[int, ...], copies: int) -> Rules:
     joins, patterns = list(rules.joins), np.arange(len(rules.patterns))
     for axis in mirrors:
         images = find_windows(rules, np.flip(rules.mirror_images(axis).astype(np.int32)[rules.patterns], 1 + axis))
-        joins.append(Joins(patterns, patterns, np.stack([patterns, images], axis=1)[images >= 0]))
+        looks = find_windows(rules, rules.patterns)  # which differ from the patterns only for a prefab's fragments
+        joins.append(Joins(looks, looks, np.stack([patterns, images], axis=1)[(images >= 0) & (looks == patterns)]))
     return replace(rules, joins=(*joins, *[Joins.of_equal_faces(patterns, patterns)] * copies))

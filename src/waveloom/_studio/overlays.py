@@ -25,7 +25,7 @@ def overlays_of(problem: Problem, grid: TileGrid) -> Iterator[Record]:
             labels = graph_of(problem, grid, members, rule.sockets if isinstance(rule, Connected) else ()).labels()
             yield _areas("Regions" if isinstance(rule, Connected) else "Rooms", number, labels, members)
         elif isinstance(rule, Route):
-            route = rule.shortest(problem, grid)[::-1]
+            route = [problem.sites.position(passed[-1]) for _, passed in rule.route(problem, grid)][::-1][::-1]
             moves = [{"name": "walk", "cells": pair} for pair in itertools.pairwise(route)]
             yield {"name": "Path", "moves": moves, "length": len(moves), "start": route[0], "goal": route[-1]}
     if zoning := problem.zoning:

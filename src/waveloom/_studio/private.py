@@ -17,7 +17,7 @@ from .._constraints.base import Point
 from .._errors import BadInput
 from .._formats.image import picture_of
 from .._model.tiles import TileMap
-from .._recipe.drawing import read_drawing
+from .._recipe.prefabs import with_every_tile
 from . import views
 from .jobs import Jobs, Pulse
 from .limits import MAX_CELLS
@@ -86,7 +86,7 @@ def routes(jobs: Jobs) -> APIRouter:
     @router.post("/model")
     async def model(order: Order, request: Request) -> Response:
         def view(job: Opened, _: Pulse) -> Any:
-            rules, _drawing = read_drawing(job.model._recipe, job.model._rules)
+            rules = with_every_tile(job.model._recipe, job.model._rules)
             return views.model_view(job, rules) | _for_forms(job.model)
 
         return await answer(request, order, view)
@@ -119,7 +119,7 @@ def routes(jobs: Jobs) -> APIRouter:
         """Of a map that the page has already, or of its lower layers."""
 
         def view(job: Opened, _: Pulse) -> str:
-            rules, _drawing = read_drawing(job.model._recipe, job.model._rules)
+            rules = with_every_tile(job.model._recipe, job.model._rules)
             refuse_large(len(order.grid), MAX_CELLS, "map")
             if len(order.grid) != math.prod(order.size) or max(order.grid) >= len(rules.tiles):
                 raise BadInput("grid does not suit size and the tiles.")

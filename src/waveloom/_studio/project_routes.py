@@ -7,7 +7,7 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import JSONResponse
 from pydantic import Field
 
-from .._constraints.paths import MOVEMENT_KEYS
+from .._constraints.player import MOVEMENT_KEYS
 from .._errors import BadInput
 from .._formats import READERS
 from .._formats.folder import SOLID_SUFFIXES

@@ -7,7 +7,7 @@ from fastapi.responses import JSONResponse
 
 from .._constraints.base import Region
 from .._errors import extra
-from .._recipe.drawing import read_drawing
+from .._recipe.prefabs import with_every_tile
 from . import views
 from .bodies import bodies_of
 from .jobs import Jobs, Pulse
@@ -33,7 +33,7 @@ def routes(jobs: Jobs, worlds: Worlds) -> APIRouter:
     async def bodies(order: Order, request: Request) -> Response:
         def work(_: Pulse) -> Response:
             with opened(order, None) as job:
-                return JSONResponse(bodies_of(read_drawing(job.model._recipe, job.model._rules)[0].tiles))
+                return JSONResponse(bodies_of(with_every_tile(job.model._recipe, job.model._rules).tiles))
 
         return await jobs.run(request, work)
 

@@ -10,7 +10,8 @@ an unfinished one it finds only faults that every completion has.
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ..._abi.recipe import CONNECTED, COUNT, FILTERS, NONE, PATH, ROOMS, RUN, SPACING
+from ..._abi.job import UNSAID
+from ..._abi.recipe import CONNECTED, COUNT, FILTERS, LOOPS, NONE, PATH, PREFAB, ROOMS, RUN, SPACING, WIDTH
 from ..board import Board
 from ..primitives import Arena, allocate, switch
 from ..random import Random
@@ -21,9 +22,14 @@ from .connection import judge_connection, prepare_connection, prune_connection
 from .counts import judge_count, prepare_count, prune_count
 from .design import MOST_DEMANDS, Design
 from .flood import NO_SITE, lay_out_flood
+from .loops import judge_loops
 from .paths import judge_path
+from .player import lay_out_player
+from .prefabs import judge_prefab
 from .rooms import judge_rooms, prune_rooms
 from .spacing import judge_run, judge_spacing, prune_run, prune_spacing
+from .sums import refute_sums
+from .widths import judge_width, prune_width
 
 
 class Kind(NamedTuple):
@@ -41,10 +47,13 @@ def _prune_nothing(design: Design, index: int) -> int:
 
 
 _KINDS = {
+    PREFAB: Kind(_prepare_nothing, _prune_nothing, judge_prefab),
     SPACING: Kind(_prepare_nothing, prune_spacing, judge_spacing),
     RUN: Kind(_prepare_nothing, prune_run, judge_run),
+    WIDTH: Kind(_prepare_nothing, prune_width, judge_width),
     CONNECTED: Kind(prepare_connection, prune_connection, judge_connection),
     ROOMS: Kind(_prepare_nothing, prune_rooms, judge_rooms),
+    LOOPS: Kind(_prepare_nothing, _prune_nothing, judge_loops),
     COUNT: Kind(prepare_count, prune_count, judge_count),
     PATH: Kind(_prepare_nothing, _prune_nothing, judge_path),
 }
@@ -58,18 +67,21 @@ def lay_out_design(design: Design, arena: Arena, board: Board, wave: Wave, rando
     lay_out_steering(design.steering, arena, design.views)
     if len(board.recipe.filters):
         lay_out_flood(design.flood, arena, design.views)
+        lay_out_player(design.player, arena, design.views)
         design.bounds = allocate(arena, len(board.recipe.counts))
-        design.verdict.demands = allocate(arena, MOST_DEMANDS)
+        design.verdict.demands = allocate(arena, MOST_DEMANDS + len(board.recipe.parts))
 
 
 def prepare_design(design: Design) -> None:
     prepare_views(design.views)
     for one in design.recipe.filters:
         _prepare(one.kind, design, one.index)
+    refute_sums(design)
 
 
 def prune(design: Design) -> tuple[int, int]:
     """Returns the cell of a conflict and the constraint behind it, if there is one."""
+    design.verdict.reason = UNSAID
     for one in design.recipe.filters:
         site = _prune(one.kind, design, one.index)
         _charge(design, 0)
@@ -83,7 +95,7 @@ def judge(design: Design, first: int, finished: bool) -> bool:
     verdict, filters = design.verdict, design.recipe.filters
     verdict.filter, verdict.fault = first, 0
     while verdict.filter < len(filters):
-        verdict.demanded = verdict.radius = 0
+        verdict.demanded, verdict.radius, verdict.reason, verdict.spot = 0, 0, UNSAID, NO_SITE
         verdict.fault = _judge(filters[verdict.filter].kind, design, filters[verdict.filter].index, finished)
         _charge(design, design.board.sites.size >> 5)
         if verdict.fault:
@@ -98,5 +110,5 @@ def broken_constraint(design: Design) -> int:
 
 
 def _charge(design: Design, work: int) -> None:
-    design.views.wave.work += work + (design.flood.visits >> 2)
-    design.flood.visits = 0
+    design.views.wave.work += work + (design.flood.visits + design.player.visits >> 2)
+    design.flood.visits = design.player.visits = 0

@@ -68,6 +68,7 @@ def judge_count(design: Design, index: int, finished: bool) -> int:
     view, bounds = design.recipe.counts[index].view, design.bounds[index]
     tally = design.views.tallies[view]
     surplus, shortage = tally[IN] - bounds.high, bounds.low - tally[IN] - tally[EITHER]
+    shortage = 1 if bounds.is_refuted else shortage
     if surplus > 0 or shortage > 0:
         demand_change(design, view, OUT if surplus > 0 else IN)
     return max(0, surplus, shortage)

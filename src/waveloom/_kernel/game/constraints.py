@@ -5,14 +5,17 @@ from ..._abi.recipe import (
     CONNECTED,
     COUNT,
     FILTERS,
+    LOOPS,
     NONE,
     PATH,
+    PREFAB,
     ROOMS,
     RUN,
     SPACING,
     SQUARE,
     STAGGERED_ROWS,
     UNLIMITED,
+    WIDTH,
     Recipe,
     X,
     Y,
@@ -86,23 +89,37 @@ def _is_valid_count(recipe: Recipe, index: int) -> bool:
 def _is_valid_path(recipe: Recipe, index: int) -> bool:
     if index >= len(recipe.paths):
         return False
-    rule, settings = recipe.paths[index], recipe.settings[0]
-    if rule.jumps and (settings.dimensions != 2 or settings.wraps or settings.lattice != SQUARE):
+    rule = recipe.paths[index]
+    has_ends = _is_view(recipe, rule.passable) and _is_view(recipe, rule.starts)
+    return has_ends and _is_bound(rule.shortest) and _is_bound(rule.longest)
+
+
+def _is_valid_prefab(recipe: Recipe, index: int) -> bool:
+    return index < len(recipe.prefabs)
+
+
+def _is_valid_width(recipe: Recipe, index: int) -> bool:
+    if index >= len(recipe.widths):
         return False
-    for view in rule.starts, rule.goals, rule.solids:
-        if not _is_view(recipe, view):
-            return False
-    for bound in rule.jump_height, rule.jump_length, rule.shortest, rule.longest:
-        if not _is_bound(bound):
-            return False
-    return _is_view_with_doors(recipe, rule.view, rule.has_doors)
+    rule = recipe.widths[index]
+    return _is_view(recipe, rule.view) and 1 <= rule.side <= UNLIMITED
+
+
+def _is_valid_loops(recipe: Recipe, index: int) -> bool:
+    if index >= len(recipe.loops):
+        return False
+    rule = recipe.loops[index]
+    return _is_view_with_doors(recipe, rule.view, rule.has_doors) and _is_bound(rule.least)
 
 
 _KINDS = {
+    PREFAB: _is_valid_prefab,
     SPACING: _is_valid_spacing,
     RUN: _is_valid_run,
+    WIDTH: _is_valid_width,
     CONNECTED: _is_valid_connection,
     ROOMS: _is_valid_rooms,
+    LOOPS: _is_valid_loops,
     COUNT: _is_valid_count,
     PATH: _is_valid_path,
 }
@@ -139,7 +156,9 @@ def _has_valid_filters(recipe: Recipe) -> bool:
             return False
         kind, index = one.kind, index + 1
     rules = len(recipe.spacings) + len(recipe.runs) + len(recipe.connections) + len(recipe.rooms) + len(recipe.counts)
-    return len(recipe.filters) == rules + len(recipe.paths)
+    return len(recipe.filters) == rules + len(recipe.paths) + len(recipe.prefabs) + len(recipe.widths) + len(
+        recipe.loops
+    )
 
 
 def suits_size(recipe: Recipe, job: Job) -> bool:

@@ -10,6 +10,7 @@ from ..._constraints.base import Rule
 from ..._constraints.custom import Constraint
 from ..._constraints.lowering import Lowering
 from ..._constraints.placing import Pin
+from ..._constraints.prefabs import Prefab
 from ..._grid import Grid
 from ..._model.rules import Rules
 from ..problem import Problem
@@ -43,7 +44,7 @@ def _compile(problem: Problem, strategy: Strategy) -> bytes:
             number in problem.scopes,
             number in problem.waived,
         )
-        if isinstance(rule, Pin) or (isinstance(rule, Rule) and not lowering.is_waived):
+        if isinstance(rule, Pin | Prefab) or (isinstance(rule, Rule) and not lowering.is_waived):
             with problem.reading(number):
                 rule.lower(lowering)
     sections = {
@@ -76,7 +77,7 @@ def _settings(problem: Problem, strategy: Strategy) -> abi.Settings:
         noise=strategy.noise,
         budget=strategy.budget,
         resemble=strategy.resemble,
-        area=area_of(rules),
+        area=area_of(rules.own),
         constrained=bool(problem.constraints),
         hooked=bool(problem.each(Constraint)),
     )

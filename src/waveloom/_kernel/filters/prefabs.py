@@ -1,0 +1,68 @@
+"""How often a small map occurs whole."""
+
+from ..._abi.job import NO_ROOM
+from ..._abi.recipe import Part, Prefab, Shape
+from ..._abi.structs import Array
+from ..board import has_room_for
+from ..grid import place_at, position
+from ..random import below, one_in
+from ..views import IN, OUT, UNCOVERED, could_be
+from .design import ANYTHING, Design, demand
+
+_CERTAIN, _POSSIBLE, _FROM_THE_START = range(3)
+_TRIES = 256  # to find a place for one more
+
+
+def _parts_of(design: Design, shape: Shape) -> Array[Part]:
+    return design.recipe.parts[shape.first_part :][: shape.parts]
+
+
+def _occurs(design: Design, shape: Shape, corner: int, how: int) -> bool:
+    views, sites = design.views, design.board.sites
+    x, y, z = position(sites, corner)
+    for part in _parts_of(design, shape):
+        site = place_at(sites, x + part.x, y + part.y, z + part.z)
+        state = views.states[part.view, site]
+        design.flood.visits += 1
+        if how == _FROM_THE_START and state == OUT:
+            state = IN if could_be(views, part.view, site, IN) else OUT
+        if state in (UNCOVERED, OUT) or (how == _CERTAIN and state != IN):
+            return False
+    return has_room_for(design.board, shape, x, y, z)
+
+
+def _demand_parts(design: Design, shape: Shape, corner: int, state: int) -> None:
+    x, y, z = position(design.board.sites, corner)
+    for part in _parts_of(design, shape):
+        demand(design, part.view, place_at(design.board.sites, x + part.x, y + part.y, z + part.z), state)
+
+
+def judge_prefab(design: Design, index: int, finished: bool) -> int:
+    rule, certain, possible, blamed, corner = design.recipe.prefabs[index], 0, 0, 0, 0
+    shapes = design.recipe.shapes[rule.first_shape :][: rule.shapes]
+    for number in range(len(shapes)):
+        for site in range(design.board.sites.size):
+            if _occurs(design, shapes[number], site, _POSSIBLE):
+                possible += 1
+                if finished or _occurs(design, shapes[number], site, _CERTAIN):
+                    certain += 1
+                    if one_in(design.random, certain):
+                        blamed, corner = number, site
+    if certain > rule.most:
+        _demand_parts(design, shapes[blamed], corner, ANYTHING)
+        design.verdict.demands[below(design.random, design.verdict.demanded)].state = OUT
+        return certain - rule.most
+    if possible < rule.least:
+        design.verdict.reason = NO_ROOM
+        _demand_one_more(design, rule)
+    return max(0, rule.least - possible)
+
+
+def _demand_one_more(design: Design, rule: Prefab) -> None:
+    for _ in range(_TRIES):
+        shape = design.recipe.shapes[rule.first_shape + below(design.random, rule.shapes)]
+        corner = below(design.random, design.board.sites.size)
+        if _occurs(design, shape, corner, _FROM_THE_START) and not _occurs(design, shape, corner, _CERTAIN):
+            _demand_parts(design, shape, corner, IN)
+            return
+    demand(design, 0, below(design.random, design.board.sites.size), ANYTHING)
