@@ -1,5 +1,7 @@
 """A finished map."""
 
+import functools
+import itertools
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -10,6 +12,7 @@ from PIL import Image
 from pydantic import BaseModel
 
 from .._constraints.board import FREE
+from .._constraints.level import Step
 from .._errors import BadInput, within
 from .._formats import WRITERS, file_and_level, for_suffix, image, text
 from .._formats.files import write_all
@@ -20,6 +23,7 @@ from .._model.tiles import Tile, TileGrid, TileMap
 from .._recipe.schema import Recipe, Settings
 from .._validation import validated
 from .job import Job, for_notebook
+from .measures import measures_of, route_in
 
 _ANIMATION = ".gif"
 
@@ -50,6 +54,26 @@ class Result:
         if not canvas or canvas.guide is None:
             return []
         return list(positions((canvas.guide != FREE) & (canvas.guide != self.grid) & canvas.inside))
+
+    @functools.cached_property
+    def measures(self) -> dict[str, float]:
+        """Such as `route_length`, `rooms` and `likeness`: those that the recipe's constraints and tags give meaning."""
+        return measures_of(self._job.problem, self.grid, self._steps) if self._job else {}
+
+    @property
+    def route(self) -> list[Position]:
+        """Every cell that a shortest route of the first `path` passes, from the start. Empty if there is no `path`."""
+        return [cell for cell, _ in itertools.groupby(cell for _, cells in self._moves for cell in cells)]
+
+    @property
+    def _moves(self) -> list[tuple[str, list[Position]]]:
+        """The route, as each move's name and cells. The first is the start."""
+        position = Grid(self.grid.shape, ()).position
+        return [(name, list(map(position, sites))) for name, sites in self._steps]
+
+    @functools.cached_property
+    def _steps(self) -> list[Step]:
+        return route_in(self._job.problem, self.grid) if self._job else []
 
     def image(self, *, scale: int | None = None) -> Image.Image:
         return image.picture_of(self._tilemap(scale))

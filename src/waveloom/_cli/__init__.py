@@ -59,15 +59,23 @@ def generate(
     explain: Annotated[
         str | None, _option(metavar="PATH", help="If there is no map, save a .png of where it failed.")
     ] = None,
+    best: Annotated[
+        int | None, _option(metavar="K", min=1, help="Keep only the K best of --count maps. One .png shows them all.")
+    ] = None,
+    by: Annotated[
+        str | None, _option(metavar="MEASURE", help="What --best goes by, such as route_length or -dead_ends.")
+    ] = None,
     json: Json = False,
     workers: Workers = None,
     periodic_axes: Axes = None,
     **keys: Any,
 ) -> None:
     """Make a map. With no -o, show it here."""
+    from .best import Ranking
     from .generate import generate_maps
 
-    raise typer.Exit(generate_maps(source, _wrapping(keys, periodic_axes), out or [], explain, json, workers))
+    keys, ranking = _wrapping(keys, periodic_axes), Ranking.of(best, by)
+    raise typer.Exit(generate_maps(source, keys, out or [], explain, ranking, json, workers))
 
 
 @app.command()

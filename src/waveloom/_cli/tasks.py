@@ -11,6 +11,7 @@ from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from typing import Any, NamedTuple
 
 from .._api.failures import NoMap
+from .._api.result import Result
 from .._model.tiles import TileMap
 from .exits import GAVE_UP, IMPOSSIBLE, INTERRUPTED, SUCCESS
 
@@ -25,6 +26,7 @@ class Outcome(NamedTuple):
     message: str
     show: Callable[[], None] | None = None  # writes to standard output
     tilemap: TileMap | None = None  # for the outputs that take all the maps
+    unsaved: Result | None = None  # until it is known to be among the best
 
     @classmethod
     def of(cls, status: str, patterns: int, seed: int, seconds: float, message: str, **more: Any) -> "Outcome":

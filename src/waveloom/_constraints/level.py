@@ -29,8 +29,17 @@ class Exploration(NamedTuple):
     def route_to(self, goals: Sites) -> list[Step] | None:
         """A shortest one. Its first step is the start."""
         state = next((state for state in self.following if state[0] in goals), None)
-        if state is None:
-            return None
+        return None if state is None else self._route(state)
+
+    def route_past(self, pickups: Sites) -> list[Step] | None:
+        """A shortest one to the last of them that a first arrival passes."""
+        left, last = set(pickups), next(iter(self.following), None)
+        for state, (_, (_, passed)) in self.arrivals.items():
+            if not left.isdisjoint(passed):
+                left, last = left.difference(passed), state
+        return None if last is None else self._route(last)
+
+    def _route(self, state: State) -> list[Step]:
         steps = []
         while state in self.arrivals:
             state, step = self.arrivals[state]

@@ -93,9 +93,10 @@ class Route(Player):
         return InWorld("A route can be longer than any chunk. Use connected.")
 
     def route(self, board: Board, grid: TileGrid) -> list[Step]:
-        """A shortest one, if there is a goal."""
+        """A shortest one to a goal, or with no goal to the pickup that is furthest away."""
         level = Level(self, board, grid)
-        return level.explore().route_to(level.goals) or []
+        found = level.explore()
+        return (found.route_to(level.goals) if self.has_goal else found.route_past(level.pickups)) or []
 
     def violations(self, board: Board, grid: TileGrid) -> Iterator[Violation]:
         self.check_fit(board)
