@@ -106,7 +106,9 @@ def _learnt(recipe: Learning, samples: Sequence[Sample]) -> Rules:
     if strangers and not any(isinstance(rule, Prefab) for rule in getattr(recipe, "constraints", ())):
         raise unknown("tile", strangers[0], names)
     tiles = (*rules.tiles, *(Tile(name, art=arts.get(name)) for name in strangers))
-    return replace(rules, tiles=tiles, factors={name: one.weight for name, one in recipe.tiles.items() if one.weight is not None})
+    return replace(
+        rules, tiles=tiles, factors={name: one.weight for name, one in recipe.tiles.items() if one.weight is not None}
+    )
 
 
 def _arts(recipe: Learning) -> dict[str, Pixels]:

@@ -48,7 +48,11 @@ def with_every_tile(recipe: Recipe, rules: Rules) -> Rules:
 
 def _check_declared(recipe: Recipe, rules: Rules, grids: Sequence[TileGrid]) -> None:
     """Beside a prefab, `tiles` may name one that no sample has. It must then be in a prefab."""
-    used = {rules.tiles[number].name for grid in (*grids, *(grid for grid, _ in rules.samples)) for number in np.unique(grid[grid != HOLE])}
+    used = {
+        rules.tiles[number].name
+        for grid in (*grids, *(grid for grid, _ in rules.samples))
+        for number in np.unique(grid[grid != HOLE])
+    }
     for name in recipe.tiles if rules.learnt else ():
         if name not in used:
             raise unknown("tile", name, used)
