@@ -19,7 +19,19 @@ COLOURING = {
 
 
 def jobs():
-    for name in "blossom", "building", "cave", "dungeon", "islands", "maze", "platformer", "town", "village":
+    for name in (
+        "blossom",
+        "building",
+        "cave",
+        "crypt",
+        "dungeon",
+        "islands",
+        "maze",
+        "mine",
+        "platformer",
+        "town",
+        "village",
+    ):
         yield name, name, {}
     yield "zones", "overworld", {"size": (48, 32)}
     for order in "fewest", "scanline":

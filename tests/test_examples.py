@@ -132,6 +132,23 @@ def test_the_platformer_has_hills_pits_and_things_to_meet(seed):
     assert set(names[1:][np.isin(names[:-1], list("e^SG"))]) == {'"'}
 
 
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_crypt_s_keys_come_before_their_doors_and_its_boss(seed):
+    names = generated("crypt", seed).names
+    locks = [{"key": "r", "door": "R"}, {"key": "b", "door": "B"}]
+    quest = {"kind": "path", "from": "<", "to": "K", "through": ".:,+m=", "collect": "$", "locks": locks}
+    assert not broken(names, quest | {"ordered": True}, {"kind": "count", "tiles": "K", "min": 1, "max": 1})
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_mine_s_gold_needs_its_ladders(seed):
+    names = generated("mine", seed).names
+    miner = {"kind": "path", "from": "<", "to": ">", "collect": "$", "movement": "platformer", "solid": "#%"}
+    miner |= {"jump_height": 0, "jump_length": 1, "ropes": "-"}
+    assert not broken(names, miner | {"ladders": "H"})
+    assert broken(names, miner)
+
+
 def tagged(result, tag):
     return np.array([tag in tile.tags for tile in result.tiles])[result.grid]
 

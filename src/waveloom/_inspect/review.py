@@ -3,6 +3,7 @@
 import numpy as np
 
 from .._api.model import Model
+from .._constraints.prefabs import Prefab
 from .._errors import BadInput, listing
 from .._model.likeness import likeness
 from .._model.rules import Rules
@@ -30,7 +31,8 @@ def review(model: Model, grid: TileGrid | None) -> str | None:
         faults = [fault for fault in likeness(rules, grid).faults if fault in _WORDS]
         if recipe.constraints or recipe.preferences or recipe.zones:  # which may ask for a bare or a rigid map
             faults = [fault for fault in faults if fault == "seam"]
-        if "periodic_input" in recipe.model_fields_set or recipe.ground:
+        has_prefab = any(isinstance(rule, Prefab) for rule in recipe.constraints)  # whose pairs would pass for a seam
+        if "periodic_input" in recipe.model_fields_set or recipe.ground or has_prefab:
             faults = [fault for fault in faults if fault != "seam"]
         if not faults and len(rules.tiles) > 1:
             return None
