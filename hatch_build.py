@@ -42,3 +42,5 @@ class KernelHook(BuildHookInterface[Any]):
                 shutil.copy(path, targets.LIBRARIES)
             else:
                 build_data["force_include"][str(path)] = f"waveloom/{targets.LIBRARIES.name}/{path.name}"
+        if version != "editable":
+            build_data["force_include"][str(ROOT / "integrations" / "unity")] = "waveloom/_kits/unity/package"

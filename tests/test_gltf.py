@@ -412,3 +412,21 @@ def test_the_bytes_of_images_are_bounded(monkeypatch, module):
     monkeypatch.setattr(module, "MAX_FILE_BYTES", len(QUARTERS + PHOTO) - 1)
     with pytest.raises(waveloom.BadInput, match="Use smaller"):
         read(rich())
+
+
+def test_a_kit_has_each_mesh_of_a_map_under_its_own_name(cli):
+    ended = cli("export town -o kit.glb")
+    assert (ended.code, "1 wide, 0.666667 high and 1 deep" in ended.err) == (0, True)
+    waveloom.generate("town", seed=1).save("map.glb")
+    nodes = {node["name"]: node for node in document("kit.glb")["nodes"][:-1]}
+    assert len(nodes) == len(document("kit.glb")["meshes"])
+    assert "flowers mirrored" in nodes
+    assert not any("rotation" in node for node in nodes.values())
+    for number, mesh in enumerate(document("map.glb")["meshes"]):
+        ours = attributes("kit.glb", nodes[mesh["name"]]["mesh"])
+        assert np.array_equal(ours["POSITION"], attributes("map.glb", number)["POSITION"])
+
+
+def test_flat_tiles_make_no_kit(cli):
+    ended = cli("export village -o kit.glb")
+    assert (ended.code, "not 3D models" in ended.err) == (2, True)

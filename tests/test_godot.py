@@ -290,3 +290,14 @@ def test_godot_has_ldtk_layers_collision_and_entities(write, tmp_path):
     assert things["Hero"]["metadata"]["properties"]["life"] == 7
     assert things["Lever"]["metadata"]["properties"]["opens"][0]["entityIid"] == things["Door"]["metadata"]["id"]
     assert things["Lever"]["children"][0]["type"] == "Sprite2D"
+
+
+def test_an_upper_layer_lists_its_part_of_each_tile(samples):
+    tilemap = samples[1]["layers"]
+    layer = godot.write(tilemap, Path("map.tscn"))[Path("map.tscn")].decode().split("[node ")[2]
+    parts = re.findall(r'\["(.*?)", (\d)\]: Vector4i\((.*?)\)', layer)
+    marks = {Tile(name, int(orientation)): json.loads(f"[{mark}]") for name, orientation, mark in parts}
+    saved = bytes(json.loads("[{}]".format(re.search(r"PackedByteArray\((.*)\)", layer)[1])))
+    cells = np.frombuffer(saved[2:], "<u2").reshape(-1, 6).tolist()
+    tiles = [(x, y, tilemap.tiles[number]) for (y, x), number in np.ndenumerate(tilemap.grid)]
+    assert [[x, y, *marks[tile]] for x, y, tile in tiles if tile in marks] == cells != []

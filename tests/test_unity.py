@@ -21,9 +21,11 @@ TILES = tuple(Tile(name, number) for number, name in enumerate(NAMES))
 GOOD = {"format": "waveloom-map", "version": 1, "size": [2, 1], "tiles": [{"name": "a"}], "grid": [0, 0]}
 
 
-def compiled(folder, sources, *tests):
-    mono, paths = program("mono"), [*sources, *map(Path(__file__).with_name, tests)]
-    subprocess.run([program("mcs"), "-warnaserror", f"-out:{folder / 'driver.exe'}", *paths], check=True)
+def compiled(folder, *tests):
+    """With the stub, it is compiled as in Unity's editor."""
+    mono, paths = program("mono"), [*RUNTIME.parent.rglob("*.cs"), *map(Path(__file__).with_name, tests)]
+    symbols = ["-define:UNITY_5_3_OR_NEWER;UNITY_EDITOR"] if "unity_stub.cs" in tests else []
+    subprocess.run([program("mcs"), "-warnaserror", *symbols, f"-out:{folder / 'driver.exe'}", *paths], check=True)
 
     def run(content, *arguments):
         (folder / "map.json").write_bytes(content)
@@ -35,14 +37,13 @@ def compiled(folder, sources, *tests):
 
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
-    sources = [RUNTIME / name for name in ("Json.cs", "Layout.cs", "Map.cs")]
-    return compiled(tmp_path_factory.mktemp("unity"), sources, "unity_driver.cs")
+    return compiled(tmp_path_factory.mktemp("unity"), "unity_driver.cs")
 
 
 @pytest.fixture(scope="module")
 def build(tmp_path_factory):
     """Builds a map whose tiles are named by their cells. Each thing is a position, angles, scale and offset."""
-    run = compiled(tmp_path_factory.mktemp("unity"), RUNTIME.glob("*.cs"), "unity_stub.cs", "unity_builder.cs")
+    run = compiled(tmp_path_factory.mktemp("unity"), "unity_stub.cs", "unity_builder.cs")
 
     def build(shape, settings, stagger=None):
         grid = np.arange(np.prod(shape), dtype=np.int32).reshape(shape)
@@ -71,6 +72,13 @@ def test_cells_keep_their_places_names_and_orientations(run, shape):
         assert np.array_equal(np.rot90(art[:, ::scale], about_z // 90), wanted)
         assert np.array_equal(np.rot90(art[:, ::scale], -about_y // 90), wanted)
     assert len(seen) == grid.size
+
+
+def test_hexagons_turn_by_sixths(run):
+    tiles, stagger = tuple(Tile("a", number) for number in range(12)), Stagger(False, True, True)
+    lines = run(jsonmap.write(TileMap(tiles, np.arange(12, dtype=np.int32)[None], 1, stagger=stagger))).stdout.split()
+    found = [tuple(map(int, line.split(",")[3:5])) for line in lines if line != "frame"]
+    assert found == [(1, 60 * turns) for turns in range(6)] + [(-1, -60 * turns % 360) for turns in range(6)]
 
 
 def test_layout_and_unknown_keys_do_not_matter(run):

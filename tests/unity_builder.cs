@@ -23,8 +23,11 @@ static class Builder
         if (arguments.Contains("pivot")) builder.pivot = new Vector3(-2, 0, 2);
         foreach (string name in map.Tiles.Select(tile => tile.Name))
             builder.entries.Add(new MapBuilder.Entry { name = name, tile = new TileBase { name = name }, prefab = new GameObject(name) });
-        builder.StartCoroutine(builder.Build(map));
-        builder.StartCoroutine(builder.Build(map));
+        for (int build = 0; build < 2; build++)
+        {
+            builder.StartCoroutine(builder.Build(map));
+            while (builder.Frame()) { }
+        }
         foreach (Vector3Int cell in tilemap.Tiles.Keys)
         {
             Matrix4x4 matrix = tilemap.Matrices[cell];

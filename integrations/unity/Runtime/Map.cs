@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Linq;
 
 namespace Waveloom
 {
@@ -8,14 +9,22 @@ namespace Waveloom
     {
         public string Name;
 
-        /// <summary>0 to 3 are quarter turns anticlockwise; 4 to 7 are those mirrored left to right.</summary>
+        /// <summary>0 to 3 are quarter turns anticlockwise; 4 to 7 are those mirrored left to right. Turned hexagons have 6 of each.</summary>
         public int Orientation;
 
+        internal bool TurnsBySixths;
+        internal string[] TagList;
+
+        int Turns => TurnsBySixths ? 6 : 4;
+
+        /// <summary>From a recipe. A JSON map has none.</summary>
+        public IReadOnlyList<string> Tags => TagList ?? Array.Empty<string>();
+
         /// <summary>-1 if mirrored. Unity scales before it turns.</summary>
-        public int ScaleX => Orientation < 4 ? 1 : -1;
+        public int ScaleX => Orientation < Turns ? 1 : -1;
 
         /// <summary>Degrees about z, for a sprite. A mirror that comes first reverses the turn.</summary>
-        public int AngleZ => (4 + ScaleX * (Orientation % 4)) % 4 * 90;
+        public int AngleZ => (Turns + ScaleX * (Orientation % Turns)) % Turns * 360 / Turns;
 
         /// <summary>Degrees about y, for a prefab on the ground. Unity's run clockwise when seen from above.</summary>
         public int AngleY => (360 - AngleZ) % 360;
@@ -26,22 +35,42 @@ namespace Waveloom
     {
         public int Column, Row, Level;
         public MapTile Tile;
+        internal int TileIndex;
     }
 
-    /// <summary>A map that Waveloom saved as JSON. Nothing here needs the engine.</summary>
+    /// <summary>A map that a recipe made, or that Waveloom saved as JSON. Nothing here needs the engine.</summary>
     public sealed class Map
     {
-        const int Version = 1;
-        List<int> size, grid;
-        List<MapTile> tiles;
+        const int Version = 1, HexagonVersion = 2;
+        IReadOnlyList<int> size, grid;
+        IReadOnlyList<MapTile> tiles;
 
         Map() { }
+
+        internal Map(Recipe recipe, int width, int height, int levels, int[] cells)
+        {
+            size = new[] { width, height, levels };
+            grid = Array.AsReadOnly(cells);
+            tiles = recipe.Tiles;
+            Layout = recipe.LayoutOf(width, height);
+        }
 
         public int Width => size[0];
         public int Height => size[1];
         public int Levels => size.Count == 3 ? size[2] : 1;
         public IReadOnlyList<MapTile> Tiles => tiles;
         public Layout Layout { get; } = new Layout();
+
+        /// <summary>Each cell's index into Tiles, with x fastest, then y from the top, then the level.</summary>
+        public IReadOnlyList<int> Grid => grid;
+
+        /// <summary>Its y counts from the top, as in a recipe.</summary>
+        public MapTile TileAt(int x, int y, int z = 0)
+        {
+            if ((uint)x >= Width || (uint)y >= Height || (uint)z >= Levels)
+                throw new ArgumentOutOfRangeException(null, $"({x}, {y}, {z}) is outside the map.");
+            return tiles[grid[(z * Height + y) * Width + x]];
+        }
 
         /// <exception cref="FormatException">The text is not a map that this package can read.</exception>
         public static Map Parse(string text)
@@ -62,12 +91,15 @@ namespace Waveloom
             }
             json.End();
             Require(format == "waveloom-map" && version > 0, "is not a Waveloom map");
-            if (version > Version)
+            bool turnsBySixths = version == HexagonVersion && map.Layout.Shape == Shape.Hexagon;
+            if (version > Version && !turnsBySixths)
                 throw new FormatException($"The map has version {version}, and this package reads {Version}. Upgrade it.");
             Require(map.size != null && map.tiles != null && map.grid != null, "lacks size, tiles or grid");
             Require(map.size.Count == 2 || map.size.Count == 3, "needs a size of two or three numbers");
             Require((double)map.Width * map.Height * map.Levels == map.grid.Count, "needs a grid entry for each cell");
-            Require(map.grid.TrueForAll(tile => tile < map.tiles.Count), "has a grid entry that is no tile");
+            Require(map.grid.All(tile => tile < map.tiles.Count), "has a grid entry that is no tile");
+            Require(map.tiles.All(tile => tile.Orientation < (turnsBySixths ? 12 : 8)), "has a tile with no such orientation");
+            map.tiles = map.tiles.Select(tile => { tile.TurnsBySixths = turnsBySixths; return tile; }).ToList();
             map.Layout.Width = map.Width;
             map.Layout.Height = map.Height;
             return map;
@@ -83,6 +115,7 @@ namespace Waveloom
                     Row = Height - 1 - index / Width % Height,
                     Level = index / Width / Height,
                     Tile = tiles[grid[index]],
+                    TileIndex = grid[index],
                 };
         }
 
@@ -106,7 +139,7 @@ namespace Waveloom
                 else if (key == "orientation") tile.Orientation = json.Count();
                 else json.Skip();
             }
-            Require(tile.Name != null && tile.Orientation < 8, "has a tile without a name or an orientation of 0 to 7");
+            Require(tile.Name != null, "has a tile without a name");
             return tile;
         }
 

@@ -1,3 +1,4 @@
+#if UNITY_5_3_OR_NEWER
 using System;
 using System.Collections;
 using System.Collections.Generic;
@@ -45,11 +46,18 @@ namespace Waveloom
         /// <summary>Clears the Tilemap and the prefabs of the last build, and builds over several frames.</summary>
         public IEnumerator Build(Map source)
         {
+            yield return Fill(source, null);
+            built.Invoke();
+        }
+
+        /// <summary>A name with no entry is painted from the art, if given: a picture for each tile, already turned.</summary>
+        internal IEnumerator Fill(Map source, IReadOnlyList<TileBase> art)
+        {
             var byName = new Dictionary<string, Entry>();
             foreach (Entry entry in entries) byName[entry.name ?? ""] = entry;
             foreach (MapTile tile in source.Tiles)
             {
-                if (byName.ContainsKey(tile.Name)) continue;
+                if (byName.ContainsKey(tile.Name) || art != null) continue;
                 byName[tile.Name] = new Entry();
                 if (tile.Name.Trim() != "") Debug.LogWarning($"No entry is named '{tile.Name}', so its cells stay empty.", this);
             }
@@ -60,8 +68,11 @@ namespace Waveloom
             }
             foreach (GameObject instance in instances) Destroy(instance);
             instances.Clear();
-            yield return source.Visit(cell => Place(cell, byName[cell.Tile.Name], source.Layout), cellsPerFrame);
-            built.Invoke();
+            yield return source.Visit(cell =>
+            {
+                if (byName.TryGetValue(cell.Tile.Name, out Entry entry)) Place(cell, entry, source.Layout);
+                else tilemap.SetTile(TilemapCell(cell, source.Layout), art[cell.TileIndex]);
+            }, cellsPerFrame);
         }
 
         bool GridIsIsometric =>
@@ -85,10 +96,15 @@ namespace Waveloom
             if (entry.prefab != null) Spawn(cell, entry.prefab, layout);
         }
 
-        void Paint(Cell cell, TileBase tile, Layout layout)
+        Vector3Int TilemapCell(Cell cell, Layout layout)
         {
             var (x, y) = layout.TilemapCell(cell, GridIsIsometric);
-            var position = new Vector3Int(x, y, cell.Level);
+            return new Vector3Int(x, y, cell.Level);
+        }
+
+        void Paint(Cell cell, TileBase tile, Layout layout)
+        {
+            Vector3Int position = TilemapCell(cell, layout);
             tilemap.SetTile(position, tile);
             // Under LockTransform, the matrix would be ignored.
             tilemap.RemoveTileFlags(position, TileFlags.LockTransform);
@@ -113,3 +129,4 @@ namespace Waveloom
         }
     }
 }
+#endif

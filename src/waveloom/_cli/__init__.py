@@ -148,7 +148,7 @@ def batch(
 )
 def export(
     source: Source,
-    out: Annotated[Path, _option(*_OUT, metavar="PATH", help="The .wlr file.")],
+    out: Annotated[Path, _option(*_OUT, metavar="PATH", help="The .wlr file, or a .glb for the meshes of 3D tiles.")],
     periodic_axes: Axes = None,
     **keys: Any,
 ) -> None:

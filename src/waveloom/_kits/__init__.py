@@ -5,6 +5,11 @@ Each is a package that holds its own files, and a function from the native targe
 
 from collections.abc import Callable, Sequence
 
-from . import c, web
+from . import c, godot, unity, web
 
-KITS: dict[str, Callable[[Sequence[str]], dict[str, bytes]]] = {"web": web.files, "c": c.files}
+KITS: dict[str, Callable[[Sequence[str]], dict[str, bytes]]] = {
+    "web": web.files,
+    "c": c.files,
+    "unity": unity.files,
+    "godot": godot.files,
+}

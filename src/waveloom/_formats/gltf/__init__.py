@@ -2,8 +2,8 @@
 
 from ..format import Format, one_file
 from .reading import MeshReader
-from .writing import cell_of_tiles, parts_of, write
+from .writing import cell_of_tiles, parts_of, write, write_kit
 
-__all__ = ["FORMATS", "MeshReader", "cell_of_tiles", "parts_of"]
+__all__ = ["FORMATS", "MeshReader", "cell_of_tiles", "parts_of", "write_kit"]
 
 FORMATS = {".glb": Format(write=one_file(write))}

@@ -5,6 +5,7 @@ import math
 import struct
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -35,6 +36,8 @@ _MOST_NODES = 1 << 20
 _MOST_FACES = 1 << 21  # in one mesh
 _VERTICES, _INDICES, _FLOAT, _UNSIGNED = 34962, 34963, 5126, 5125
 _MATTE = Material(Resource("materials", {"pbrMetallicRoughness": {"metallicFactor": 0}}))
+# Godot makes each of these in a node's name an underscore, after which two tiles may share a name.
+_ESCAPES = {ord(letter): f"_{ord(letter):X}" for letter in '.:@/"%'}
 
 
 class _Document:
@@ -118,6 +121,16 @@ def write(tilemap: TileMap) -> bytes:
     elif parts := _surface(plain_colours(tilemap.tiles)[tilemap.grid], np.ones(3)):
         # A node for each voxel would bring an engine to its knees.
         document.add("nodes", {"name": "voxels", "mesh": document.mesh("voxels", parts)})
+    return document.packed()
+
+
+def write_kit(tiles: Sequence[Tile]) -> bytes:
+    """A row of every mesh that a map of these tiles can need, unturned, each in a node of its own name."""
+    unturned = tuple(dict.fromkeys(replace(tile, orientation=tile.orientation // 4 * 4) for tile in tiles))
+    document = _Document()
+    _place_tiles(document, TileMap(unturned, np.arange(len(unturned), dtype=np.int32).reshape(1, 1, -1), 0))
+    for node in document.lists["nodes"]:
+        node["name"] = document.lists["meshes"][node["mesh"]]["name"].translate(_ESCAPES)
     return document.packed()
 
 

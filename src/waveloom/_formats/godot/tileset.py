@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._grid import Orientation, Stagger
-from ..._model.tiles import Pixels
+from ..._model.tiles import Pixels, Tile
 from ..._render.picture import atlas, check_atlas_size
 from ..flips import flip_flags, undoing
 from ..image import Cell
@@ -48,6 +48,16 @@ class TileSet:
         row, column = np.divmod(entry, self._columns)
         cells = np.column_stack([x, y, np.zeros_like(x), column, row, flags]).astype("<u2")
         return f"PackedByteArray({', '.join(map(str, bytes(2) + cells.tobytes()))})"
+
+    def parts(self, layer: Layer, tiles: Sequence[Tile]) -> str:
+        """For a layer whose grid holds those tiles: the source, atlas position and flags that show each one's part."""
+        entries = [
+            f"[{quoted(tile.name)}, {tile.orientation}]: "
+            + call("Vector4i", (0, entry % self._columns, entry // self._columns, flags))
+            for tile, part, (entry, flags) in zip(tiles, layer.parts, self._uses[id(layer)].tolist(), strict=True)
+            if part
+        ]
+        return "{" + ", ".join(entries) + "}"
 
     def sections(self) -> list[str]:
         region = self._width * self._scale, self._height * self._scale

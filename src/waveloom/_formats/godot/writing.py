@@ -52,6 +52,8 @@ def write(tilemap: TileMap, path: Path) -> dict[Path, bytes]:
         settings = _settings(layer, tiles.overhangs, scale)
         if isinstance(layer, Layer):
             settings |= {"tile_set": 'SubResource("tiles")', "tile_map_data": tiles.cells(layer)}
+            if parent and layer.grid is tilemap.grid:  # for the add-on, which paints new maps on these layers
+                settings["metadata/parts"] = tiles.parts(layer, tilemap.tiles)
             nodes.append(node(name, "TileMapLayer", parent, settings))
         else:
             nodes += [node(name, "Node2D", parent, settings), *objects.nodes(layer, name)]
