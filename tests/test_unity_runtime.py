@@ -94,6 +94,13 @@ def test_the_component_reports_a_failure(component, job, cause):
     assert cause in component[job]
 
 
+def test_a_package_without_its_plug_in_says_how_to_get_it(game, tmp_path):
+    shutil.copytree(game, tmp_path, dirs_exist_ok=True, ignore=shutil.ignore_patterns("*.so"))
+    (tmp_path / "main.cs").write_text("class Game { static void Main() { new Waveloom.Recipe(new byte[0]); } }")
+    with pytest.raises(AssertionError, match="waveloom runtime unity"):
+        outcomes(tmp_path)
+
+
 def test_a_cancelled_run_changes_nothing(component):
     assert component["cancelled"] == component["sized"].replace("1 built", "0 built")
 

@@ -73,6 +73,15 @@ namespace Waveloom
         [DllImport(Library)] public static extern long waveloom_run_tiles(Memory run, [Out] int[] cells, long cellCount);
         [DllImport(Library)] static extern IntPtr waveloom_message(long status);
 
+        public static void CheckLibrary()
+        {
+            try { waveloom_message(0); }
+            catch (DllNotFoundException error)
+            {
+                throw new DllNotFoundException($"There is no {Library} library for this platform. `waveloom runtime unity` writes them.", error);
+            }
+        }
+
         public static string Message(long status) => Text(waveloom_message(status));
 
         public static string Text(IntPtr utf8) => Marshal.PtrToStringUTF8(utf8);

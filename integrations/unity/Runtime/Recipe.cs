@@ -17,6 +17,7 @@ namespace Waveloom
         public Recipe(byte[] file)
         {
             if (file == null) throw new ArgumentNullException(nameof(file));
+            Native.CheckLibrary();
             using (var copy = new Memory(file.Length)) // It lasts as long as the handle.
             {
                 Marshal.Copy(file, 0, copy.DangerousGetHandle(), file.Length);
