@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
+import httpx
 import numpy as np
 import pytest
 from hypothesis import settings
@@ -97,3 +98,9 @@ def serving(source):
         server.wait()
         log.seek(0)
         assert b"Traceback" not in (logged := log.read()), logged.decode()
+
+
+@pytest.fixture
+def client(studio):
+    with httpx.Client(base_url=studio, timeout=300, trust_env=False) as client:
+        yield client

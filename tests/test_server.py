@@ -30,12 +30,6 @@ def files(**texts):
     return {name: base64.b64encode(content).decode() for name, content in encoded.items()}
 
 
-@pytest.fixture
-def client(studio):
-    with httpx.Client(base_url=studio, timeout=300, trust_env=False) as client:
-        yield client
-
-
 def test_a_map_is_the_library_s(client, room):
     recipe = {"source": "room.txt", "n": 2, "size": [9, 7], "seed": 3}
     waveloom.generate(recipe.pop("source"), **recipe).save("a.json", "a.png", "a.gif")

@@ -3,18 +3,26 @@
 import io
 import json
 import re
+import zipfile
 
 import numpy as np
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
 from scipy.ndimage import distance_transform_edt
-from tiled_files import layer, tmx
+from test_repainting import names
+from tiled_files import layer, noise, tmx
 
 import waveloom
 
 COLOURS = [(200, 40, 40), (40, 200, 40), (40, 40, 200), (200, 200, 40)]
 REFUSED = {"waveloom-refused": "1"}
+WITHOUT_WEBGL = """() => {
+  const own = HTMLCanvasElement.prototype.getContext;
+  HTMLCanvasElement.prototype.getContext = function (kind, ...more) {
+    return kind === "2d" ? own.call(this, kind, ...more) : null;
+  };
+}"""
 LATTICES = {
     "isometric": {"orientation": "isometric"},
     "staggered": {"orientation": "staggered", "staggeraxis": "y", "staggerindex": "odd"},
@@ -123,6 +131,7 @@ def test_a_world_leaves_out_only_what_it_must_and_survives_a_failure(ui, write):
     ui.page.set_input_files("#folder", "set")
     expect(ui.status).to_contain_text("9×8")
     before = ui.names()
+    ui.page.route("**/studio/region", lambda route: route.fulfill(json=route.fetch().json() | {"kept": 0.25}))
     ui.page.route(
         "**/studio/region", lambda route: route.fulfill(json={"message": "No luck."}, headers=REFUSED), times=1
     )
@@ -133,6 +142,7 @@ def test_a_world_leaves_out_only_what_it_must_and_survives_a_failure(ui, write):
     with ui.page.expect_request("**/studio/region"):
         ui.press("Try again")
     expect(ui.page.get_by_role("alert")).to_be_hidden()
+    expect(ui.page.locator("#view")).to_contain_text("25% of this world could not be made anew")
     ui.enter("Go to x", 10**12)
     expect(ui.status).to_contain_text("(1000000000000, 0) · drag")
     width, height, x, y = map(int, re.search(r"(\d+)×(\d+) cells from \((.+), (.+)\)", ui.status.inner_text()).groups())
@@ -143,3 +153,99 @@ def test_a_world_leaves_out_only_what_it_must_and_survives_a_failure(ui, write):
         )
     ui.show("Map")
     assert np.array_equal(ui.names(), before)
+
+
+def test_without_webgl_a_3d_map_is_shown_in_slices(ui):
+    ui.page.evaluate(WITHOUT_WEBGL)
+    ui.example("town", "14×14×4")
+    expect(ui.page.get_by_text("needs WebGL 2")).to_be_visible()
+    canvas = ui.page.get_by_role("application", name="Map", exact=True)
+    until_drawn(canvas, lambda shown: lit(shown) > 0.3)
+    ui.page.get_by_label("Slice").fill("3")
+    until_drawn(canvas, lambda shown: lit(shown) < 0.1)
+
+
+def test_overlays_have_a_legend_and_seeds_sort_by_their_measures(ui, write):
+    write("set/a.txt", "....\n.S#.\n.##G\n....\n")
+    rules = '{ kind = "path", from = "S", to = "G", through = "." }, { kind = "rooms", tiles = "#" }'
+    write("set/recipe.toml", f'source = "a.txt"\nmodel = "adjacent"\nsize = [9, 8]\nseed = 1\nconstraints = [{rules}]')
+    ui.page.set_input_files("#folder", "set")
+    expect(ui.status).to_contain_text("9×8")
+    measures = {seed: waveloom.generate("set/recipe.toml", seed=seed).measures for seed in range(1, 13)}
+    for name in "Path", "Rooms":
+        ui.page.get_by_role("checkbox", name=name).check()
+    expect(ui.group("Legend")).to_contain_text(f"A route of {measures[1]['route_length']} move")
+    expect(ui.group("Legend")).to_contain_text(f"Rooms of constraint 2: {measures[1]['rooms']},")
+    ui.show("Seeds")
+    cards = ui.page.get_by_role("button", name=re.compile(r"^Seed \d"))
+    expect(cards).to_have_count(6)
+    ui.press("More seeds")
+    ui.page.get_by_label("Sort by").select_option("rooms")
+    best = sorted(measures, key=lambda seed: -measures[seed]["rooms"])
+    assert best != sorted(best)
+    expect(cards).to_have_text([re.compile(rf"Seed {seed}\D.*rooms {measures[seed]['rooms']}\D") for seed in best])
+    ui.press(f"Seed {best[0]}")
+    expect(ui.status).to_contain_text(f"seed {best[0]} ")
+
+
+def test_a_resembling_map_shows_its_first_pass_before_it_is_finished(ui):
+    held = []
+    ui.page.route(
+        "**/studio/map", lambda r: r.continue_() if r.request.post_data_json["first_pass"] else held.append(r)
+    )
+    with ui.page.expect_request(lambda request: "/map" in request.url and not request.post_data_json["first_pass"]):
+        ui.page.select_option("#examples", "hamlet")
+    expect(ui.status).to_contain_text(re.compile("48×36.*first pass"))
+    until_drawn(ui.page.get_by_role("application", name="Map", exact=True), lambda shown: lit(shown) > 0.5)
+    held[0].continue_()
+    expect(ui.status).to_contain_text("solved")
+
+
+def test_a_tiled_sample_is_painted_and_undone(ui, write):
+    def painted():
+        with zipfile.ZipFile(ui.download("Download recipe")) as archive:
+            archive.extractall("work")
+        return names("work/set/a.tmx")
+
+    write("set/land.png", noise(16, 16))
+    write("set/a.tmx", tmx())
+    write("set/recipe.toml", 'source = "a.tmx"\nmodel = "adjacent"\nsize = [7, 6]')
+    ui.page.set_input_files("#folder", "set")
+    expect(ui.status).to_contain_text("7×6")
+    before = names("set/a.tmx")
+    ui.press(f"Paint {before[1, 0]}")
+    ui.press("Fill")
+    ui.drag("Sample", (4, 4), (0, 3))
+    undo = ui.page.get_by_role("button", name="Undo", exact=True)
+    expect(undo).to_be_enabled()
+    wanted = before.copy()
+    wanted[3], wanted[2, :2] = before[1, 0], before[1, 0]
+    assert np.array_equal(painted(), wanted)
+    ui.press("Undo")
+    ui.drag("Sample", (4, 4), (0, 0))
+    expect(undo).to_be_enabled()
+    before[0, 0] = before[1, 0]
+    assert np.array_equal(painted(), before)
+
+
+def test_advice_names_controls_and_its_buttons_apply_it(ui, write):
+    cells = np.random.default_rng(0).integers(0, 3, (8, 8))
+    write("shot.png", np.block([[noise(8, 24).reshape(8, 3, 8, 4)[:, cell].T for cell in row] for row in cells.T]).T)
+    ui.page.set_input_files("#files", "shot.png")
+    ui.wait_for_project("shot.png")
+    ui.press("Cut into tiles")
+    ui.enter("Tile size", 10)
+    expect(ui.page.locator("#sample")).to_contain_text("6×6 tiles of 10×10 pixels, which do not fill the picture")
+    expect(ui.page.locator("#problem")).to_contain_text("Try “Tile size” 8")
+    ui.page.locator("#problem").get_by_role("button", name="Set “Tile size” 8").click()
+    expect(ui.page.locator("#sample").get_by_text("8×8 tiles of 8×8 pixels", exact=True)).to_be_visible()
+    expect(ui.page.locator("#tiles .row")).to_have_count(3)
+
+    twins = np.uint8([[200, 0, 0, 255], [203, 0, 0, 255], [0, 0, 200, 255]])
+    ui.page.set_input_files("#files", write("twins.png", twins[np.where(cells == 1, np.eye(8, dtype=int), cells)]))
+    ui.wait_for_project("twins.png")
+    ui.show("Inspect")
+    ui.press("Repaint them as one")
+    expect(ui.page.locator("#tiles .row")).to_have_count(2)
+    expect(ui.page.locator("#tiles")).not_to_contain_text("#cb0000")
+    assert not re.search(r"`|--\w", ui.page.locator("#view").inner_text())

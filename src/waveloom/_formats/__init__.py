@@ -63,6 +63,7 @@ FORMATS = _BySuffix(lambda kind: kind)
 READERS = _BySuffix(lambda kind: kind.read)
 WRITERS = _BySuffix(lambda kind: kind.write)
 LEVELS = _BySuffix(lambda kind: kind.levels)
+REPAINTERS = _BySuffix(lambda kind: kind.repaint)
 
 
 def for_suffix(path: Path, entries: Mapping[str, Entry], others: Sequence[str] = ()) -> Entry:

@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol, TypeVar
 from .._errors import BadInput
 from .._model.limits import MAX_BYTES_A_CELL, MAX_FILE_BYTES, MAX_SAMPLE_CELLS
 from .._model.solids import has_solids
-from .._model.tiles import Sample, Tile, TileMap
+from .._model.tiles import Sample, Tile, TileGrid, TileMap
 from .._model.tileset import TileSet
 
 _Look = TypeVar("_Look")
@@ -42,6 +42,8 @@ class Reading(NamedTuple):
 
 Reader = Callable[[Path, Reading], Sample | TileSet]
 Writer = Callable[[TileMap, Path], Mapping[Path, bytes]]  # the file at that path, and any that go beside it
+# Gives the files that change if each of a sample's cells takes what the cell at a flat index holds. It takes one level.
+Repainter = Callable[[Path, Reading, Sequence[str], TileGrid], Mapping[Path, bytes]]
 
 
 def by_name(tiles: Sequence[Tile]) -> list[str]:
@@ -72,6 +74,7 @@ class Format(NamedTuple):
     spell: Callable[[Sequence[Tile]], list[str]] = by_name  # what each tile is called when a written map is read
     choices: tuple[str, ...] = ()  # "layers", if it has them
     levels: Levels | None = None
+    repaint: Repainter | None = None
 
 
 def check_cell_count(at_least: int, reading: Reading) -> None:

@@ -11,6 +11,7 @@ import numpy as np
 import tomli_w
 from fastapi import Response
 
+from .._api.export import exported
 from .._api.result import Result
 from .._errors import BadInput
 from .._formats import WRITERS
@@ -56,6 +57,10 @@ def map_download(opened: Opened, result: Result, suffix: str) -> Response:
     if suffix in _LINKING and any(tile._source for tile in result.tiles):
         files = _contents(opened.files_read()) | files
     return _attachment(name, files[name]) if len(files) == 1 else _attachment("map.zip", _zipped(files))
+
+
+def compiled_download(opened: Opened) -> Response:
+    return _attachment("recipe.wlr", exported(opened.model))
 
 
 def project_download(project: Project) -> Response:

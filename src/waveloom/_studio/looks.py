@@ -10,7 +10,6 @@ from PIL import Image, ImageDraw
 from .._formats import image
 from .._formats.image import Cell
 from .._grid import Stagger
-from .._model.rules import Rules
 from .._model.tiles import Tile
 from .._render.stamps import stamps
 from .frames import Record
@@ -25,14 +24,15 @@ def data_url(picture: Image.Image) -> str:
     return f"data:image/png;base64,{base64.b64encode(image.png(picture)).decode()}"
 
 
-def looks_of(rules: Rules) -> Record:
+def looks_of(tiles: Sequence[Tile], stagger: Stagger | None) -> Record:
     """`lattice` is None for squares."""
-    cell = _cell_of(rules)
+    listed = {"tiles": [{"name": one.name, "orientation": one.orientation, "tags": sorted(one.tags)} for one in tiles]}
+    cell = _cell_of(tiles, stagger)
     if cell is None:
-        return _atlas(list(map(Image.fromarray, stamps(rules.tiles))), _LARGEST_STAMP) | {"lattice": None}
-    lattice = _lattice(cell, rules.stagger)
-    sprites = _sprites(rules.tiles, cell, lattice["outline"])
-    return _atlas(sprites, _LARGEST_SPRITE) | {"lattice": lattice | {"sprite": sprites[0].size}}
+        return listed | _atlas(list(map(Image.fromarray, stamps(tiles))), _LARGEST_STAMP) | {"lattice": None}
+    lattice = _lattice(cell, stagger)
+    sprites = _sprites(tiles, cell, lattice["outline"])
+    return listed | _atlas(sprites, _LARGEST_SPRITE) | {"lattice": lattice | {"sprite": sprites[0].size}}
 
 
 def _atlas(pictures: Sequence[Image.Image], largest: int) -> Record:
@@ -45,11 +45,11 @@ def _atlas(pictures: Sequence[Image.Image], largest: int) -> Record:
     return {"atlas": data_url(atlas), "stamp": [width, height], "columns": columns}
 
 
-def _cell_of(rules: Rules) -> Cell | None:
-    cells = (tile._source.cell for tile in rules.tiles if isinstance(tile._source, image.Painter))
+def _cell_of(tiles: Sequence[Tile], stagger: Stagger | None) -> Cell | None:
+    cells = (tile._source.cell for tile in tiles if isinstance(tile._source, image.Painter))
     cell = next(filter(None, cells), None)
-    if rules.stagger:
-        return cell or (_FLAT if rules.stagger.columns else _POINTY)
+    if stagger:
+        return cell or (_FLAT if stagger.columns else _POINTY)
     return cell if cell and cell.orientation == "isometric" else None
 
 

@@ -32,6 +32,7 @@ class _Sample(Order):
 
 class _Map(Order):
     first_pass: bool = False
+    measured: bool = False
 
 
 class _Cell(Order):
@@ -99,7 +100,7 @@ def routes(jobs: Jobs) -> APIRouter:
             strategy = strategy_of(job.model._recipe)
             used = strategy.first_pass() if order.first_pass else strategy
             run = Run(job.model, resemble=used.resemble) if used != strategy else Run(job.model)
-            made = views.map_view(run, pulse) | {"rough": used != strategy}
+            made = views.map_view(run, pulse, order.measured) | {"rough": used != strategy}
             return made | {"model": views.model_view(job, run._job.problem.rules)}
 
         return await answer(request, order, view)

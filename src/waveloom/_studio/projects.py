@@ -95,8 +95,9 @@ def workspace_of(files: Mapping[str, str]) -> Workspace:
     return _workspace(tuple(sorted(files.items())))
 
 
-@functools.lru_cache(maxsize=4)
-def _learnt(workspace: Workspace, keys: str) -> Loaded:
+@contextlib.contextmanager
+def diverted_warnings(workspace: Workspace) -> Iterator[list[str]]:
+    """Gathers this thread's, which then do not reach the terminal."""
     logger, thread, warnings = logging.getLogger("waveloom"), threading.get_ident(), list[str]()
 
     def divert(record: logging.LogRecord) -> bool:
@@ -106,11 +107,16 @@ def _learnt(workspace: Workspace, keys: str) -> Loaded:
 
     logger.addFilter(divert)
     try:
-        with guarded((read := set[Path]()).add):
-            model = model_of(validated(Recipe, json.loads(keys), workspace.root), "")
-        return Loaded(model, tuple(warnings), frozenset(read))
+        yield warnings
     finally:
         logger.removeFilter(divert)
+
+
+@functools.lru_cache(maxsize=4)
+def _learnt(workspace: Workspace, keys: str) -> Loaded:
+    with diverted_warnings(workspace) as warnings, guarded((read := set[Path]()).add):
+        model = model_of(validated(Recipe, json.loads(keys), workspace.root), "")
+    return Loaded(model, tuple(warnings), frozenset(read))
 
 
 def model_in(workspace: Workspace, document: Document) -> Loaded:

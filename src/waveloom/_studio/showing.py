@@ -1,22 +1,37 @@
-"""The private routes of the 3D view and of World."""
+"""The private routes of the 3D view, World, the painting of scenes, and Export."""
 
 from importlib import resources
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse
+from pydantic import NonNegativeInt
 
 from .._constraints.base import Region
 from .._errors import extra
 from .._recipe.prefabs import with_every_tile
+from .._validation import Names
 from . import views
 from .bodies import bodies_of
+from .downloads import compiled_download
 from .jobs import Jobs, Pulse
-from .orders import Order, opened
+from .orders import Order, opened, refuse_large_map
+from .projects import diverted_warnings, workspace_of
+from .scenes import repainted, scene_view
 from .worlds import Worlds, endless, region_of
 
 
 class _Region(Order):
     region: Region
+
+
+class _Scene(Order):
+    name: str
+    layers: Names
+    level: Names
+
+
+class _Strokes(_Scene):
+    origins: list[NonNegativeInt]
 
 
 def routes(jobs: Jobs, worlds: Worlds) -> APIRouter:
@@ -52,6 +67,33 @@ def routes(jobs: Jobs, worlds: Worlds) -> APIRouter:
                 world = worlds.of(job)
                 grid = region_of(world, order.region, pulse).grid
                 return JSONResponse({"size": grid.shape[::-1], "grid": grid.ravel().tolist(), "kept": world.kept})
+
+        return await jobs.run(request, work)
+
+    @router.post("/scene")
+    async def scene(order: _Scene, request: Request) -> Response:
+        def work(_: Pulse) -> Response:
+            workspace = workspace_of(order.files)
+            with workspace.confined(), diverted_warnings(workspace):  # the model gives them
+                return JSONResponse(scene_view(workspace.root / order.name, order.layers, order.level))
+
+        return await jobs.run(request, work)
+
+    @router.post("/repaint")
+    async def repaint(order: _Strokes, request: Request) -> Response:
+        def work(_: Pulse) -> Response:
+            workspace = workspace_of(order.files)
+            with workspace.confined(), diverted_warnings(workspace):
+                return JSONResponse(repainted(workspace.root, order.name, order.layers, order.level, order.origins))
+
+        return await jobs.run(request, work)
+
+    @router.post("/compiled")
+    async def compiled(order: Order, request: Request) -> Response:
+        def work(_: Pulse) -> Response:
+            with opened(order, None) as job:
+                refuse_large_map(job.model)
+                return compiled_download(job)
 
         return await jobs.run(request, work)
 

@@ -30,8 +30,7 @@ _LARGEST_PAINTED = 128  # cells along a sample's side
 @functools.lru_cache(maxsize=4)
 def _of_rules(rules: Rules) -> Record:
     sources = [tile._source for tile in rules.tiles]
-    return looks_of(rules) | {
-        "tiles": [{"name": one.name, "orientation": one.orientation, "tags": sorted(one.tags)} for one in rules.tiles],
+    return looks_of(rules.tiles, rules.stagger) | {
         **{key: getattr(rules, key) for key in ("n", "dimensions", "learnt", "sides", "symmetry")},
         "look": uuid.uuid4().hex,  # tells the page that these rules are not those whose bodies it has
         "patterns": len(rules.patterns),
@@ -55,7 +54,8 @@ def sample_view(path: Path) -> Record:
     return {"rows": np.array([tile.name for tile in tiles])[grid].tolist()}
 
 
-def map_view(run: Run, pulse: Pulse) -> Record:
+def map_view(run: Run, pulse: Pulse, measured: bool) -> Record:
+    """A map that is `measured` has its measures in place of its overlays."""
     view = {"size": run._job.problem.sites.shape[::-1], "seed": run.seed}
     try:
         result = run.finish(pulse)
@@ -66,8 +66,8 @@ def map_view(run: Run, pulse: Pulse) -> Record:
             for side, patterns in failure._patterns.items()
         }
         return view | failure._record() | {"frame": Changes(search).frame(), "around": around}
-    grid, overlays = result.grid, list(overlays_of(run._job.problem, result.grid))
-    return view | {"status": "solved", "seconds": result.seconds, "grid": grid.ravel().tolist(), "overlays": overlays}
+    more = {"measures": result.measures} if measured else {"overlays": list(overlays_of(run._job.problem, result.grid))}
+    return view | {"status": "solved", "seconds": result.seconds, "grid": result.grid.ravel().tolist()} | more
 
 
 def cell_view(run: Run, decisions: int, position: Position, pulse: Pulse) -> Record:

@@ -120,8 +120,12 @@ def worlds_of(document: Json) -> list[Json]:
     return [document, *document.get("worlds", [])]
 
 
+def read_document(path: Path) -> Json:
+    return read_json(path, _MOST_BYTES, _AGAIN)
+
+
 def open_project(path: Path) -> ProjectFile:
-    document = read_json(path, _MOST_BYTES, _AGAIN)
+    document = read_document(path)
     if str(document.get("jsonVersion")).startswith("0."):
         raise BadInput("it was saved before LDtk 1.0. Open it in a newer LDtk and save it again.")
     root, files, spare = validated(Root, document), {path.resolve()}, _MOST_BYTES - path.stat().st_size

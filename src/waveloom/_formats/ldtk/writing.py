@@ -68,7 +68,7 @@ class Copy:
         path, move = self._path, mover(project.path.parent, self._path.parent)
         document = rebased(project.document, move) | {"nextUid": self._levels[-1]["uid"] + 1}
         levels = rebased(self._levels, move)
-        worlds_of(document)[_home_of(project)[0]]["levels"] += levels
+        worlds_of(document)[home_of(project)[0]]["levels"] += levels
         if project.root.toc is not None:
             document["toc"] = with_entities_listed(document["toc"], levels, project)
         files = _split(document, path) if project.root.external_levels else {}
@@ -85,7 +85,7 @@ class Copy:
         }
 
 
-def _home_of(project: Project) -> tuple[int, int]:
+def home_of(project: Project) -> tuple[int, int]:
     """The indices of its level's world, and of the level in that."""
     return next(
         (number, index)
@@ -98,7 +98,7 @@ def _home_of(project: Project) -> tuple[int, int]:
 def _level(tilemap: TileMap, home: Stack, layers: list[Content], earlier: int) -> Json:
     """`earlier` counts the new levels before this one."""
     project = home.project
-    world, index = _home_of(project)
+    world, index = home_of(project)
     sample = worlds_of(project.document)[world]["levels"][index]
     uid = project.next_uid + earlier
     name = next(itertools.islice(free_names(project.levels, project.root.identifier_style), earlier, None))
@@ -107,7 +107,7 @@ def _level(tilemap: TileMap, home: Stack, layers: list[Content], earlier: int) -
     iids = (fresh_iid(sample.get("iid"), uid, tilemap.seed, part) for part in itertools.count())
     identity = {"identifier": name, "useAutoIdentifier": False, "iid": next(iids), "uid": uid}
     instances = [
-        raw | _layer(project, content) | {"iid": next(iids), "levelId": uid}
+        raw | layer_of(project, content) | {"iid": next(iids), "levelId": uid}
         for raw, content in zip(sample["layerInstances"], layers, strict=True)
     ]
     for instance in instances:
@@ -137,7 +137,7 @@ def _rounded_up(length: int, step: int) -> int:
     return length + -length % step
 
 
-def _layer(project: Project, content: Content) -> Json:
+def layer_of(project: Project, content: Content) -> Json:
     layer, values, placed = content
     definition = project.definitions[layer.layer_def_uid]
     tiles = [

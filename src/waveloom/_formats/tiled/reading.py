@@ -99,6 +99,13 @@ def _sample(node: Json, path: Path, reading: Reading) -> Sample:
     )
 
 
+def tile_layers(saved: MapFile, reading: Reading) -> dict[int, Layer]:
+    """Those that are learnt, by their places among all the tile layers."""
+    every = list(_nests(saved.layers))
+    chosen = set(map(id, _chosen(every, reading)[0]))
+    return {number: nest[-1] for number, nest in enumerate(_of_type(every, "tilelayer")) if id(nest) in chosen}
+
+
 def _nests(layers: Sequence[Layer], groups: _Nest = ()) -> Iterator[_Nest]:
     seen = Counter[tuple[str, str]]()
     for layer in layers:

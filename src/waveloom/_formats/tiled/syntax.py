@@ -3,6 +3,7 @@
 import itertools
 import json
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -107,8 +108,7 @@ def _element(tag: str, node: Json) -> Element:
             element.extend([_element(_LISTS[key], one) for one in value])
         elif key == "data":
             rows = (value[start : start + node["width"]] for start in range(0, len(value), node["width"]))
-            text = ",\n".join(",".join(map(str, row)) for row in rows)
-            ElementTree.SubElement(element, key, encoding="csv").text = f"\n{text}\n"
+            ElementTree.SubElement(element, key, encoding="csv").text = as_csv(rows)
         elif key == "image":
             given = {name: str(node[part]).lstrip("#") for part, name in _OF_IMAGE.items() if part in node}
             ElementTree.SubElement(element, key, given, source=value)
@@ -120,6 +120,10 @@ def _element(tag: str, node: Json) -> Element:
         elif key not in ("element", *_OF_IMAGE) and (key != "type" or tag in ("property", "object")):
             element.set(key, str(value))
     return element
+
+
+def as_csv(rows: Iterable[Iterable[int]]) -> str:
+    return "\n" + ",\n".join(",".join(map(str, row)) for row in rows) + "\n"
 
 
 def _shape(tag: str, value: Any) -> Element:

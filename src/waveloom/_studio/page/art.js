@@ -1,5 +1,6 @@
 // A model as the server describes it, with the pictures of its tiles.
 
+import { bytesOf } from "./bytes.js";
 import { h } from "./dom.js";
 import { Lattice, SQUARES } from "./lattice.js";
 
@@ -9,7 +10,6 @@ export const nameOf = (tile) => (tile.orientation ? `${tile.name} ${tile.orienta
 const inFull = (tile) => `${tile.name} ${tile.orientation}`;
 export const spoken = (name) => (name === "" ? "(empty)" : name === " " ? "(space)" : name);
 
-export const bytesOf = (base64) => Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
 export const imageOf = (dataUrl) => createImageBitmap(new Blob([bytesOf(dataUrl.split(",")[1])]));
 
 export class Model {

@@ -6,14 +6,16 @@ import { download, Refusal, reporting } from "./server.js";
 import { state, watch } from "./store.js";
 import { worldView } from "./world.js";
 
+const COMPILED = "wlr";
 const format = document.getElementById("format");
 
 function offerFormats({ server, model, recipe, view }) {
   if (!server) return;
+  const options = [...server.formats.map((suffix) => [suffix, `.${suffix}`]), [COMPILED, ".wlr, for a game"]];
   if (!format.options.length)
     fill(
       format,
-      server.formats.map((suffix) => h("option", { value: suffix }, `.${suffix}`)),
+      options.map(([value, text]) => h("option", { value }, text)),
     );
   if (!model) return;
   const [solid, flat] = [model.dimensions === 3 || model.solid, model.dimensions === 2];
@@ -24,6 +26,7 @@ function offerFormats({ server, model, recipe, view }) {
 }
 
 async function save() {
+  if (format.value === COMPILED) return download("/studio/compiled", order());
   if (state.view !== "World") return download("/api/generate", { ...order(), format: format.value });
   if (!worldView.order) throw new Refusal("There is no world to export yet.");
   return download("/api/world", { ...worldView.order, format: format.value });

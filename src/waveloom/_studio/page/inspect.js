@@ -1,8 +1,10 @@
 // The Inspect view: what was learnt, and advice.
 
+import { worded } from "./advice.js";
 import { Model } from "./art.js";
 import { button, fill, h } from "./dom.js";
 import { order } from "./project.js";
+import { remediesFor } from "./remedies.js";
 import { ask, Latest } from "./server.js";
 
 const [MOST_LISTED, MOST_BESIDE] = [600, 24];
@@ -75,7 +77,7 @@ export const inspectView = {
         h(
           "div.card.advice",
           {},
-          h("p", {}, one.message),
+          worded(one.message, remediesFor(one, tiles, model)),
           h(
             "div.group",
             {},

@@ -67,6 +67,17 @@ export class Lattice {
     return nearby.find((cell) => this.#holds(cell, point)) ?? guess;
   }
 
+  // The cells that share a side with it. Each is its image through the middle of that side.
+  beside(cell) {
+    const centre = this.centre(cell);
+    return this.polygon(cell).flatMap((corner, place, corners) => {
+      const last = corners.at(place - 1);
+      return String(corner) === String(last)
+        ? []
+        : [this.cellAt(centre.map((at, axis) => corner[axis] + last[axis] - at))];
+    });
+  }
+
   // The least block of cells that covers a box, as x, y, width and height.
   cellsUnder(box) {
     const [x, y, width, height] = boxAround(cornersOf(box).map((point) => this.cellAt(point)));

@@ -13,7 +13,7 @@ const COLOURS = [
   [255, 140, 70],
 ];
 const MOVES = { walk: [255, 255, 255], jump: [255, 214, 64], climb: [120, 230, 140], drop: [120, 190, 255] };
-const [START, GOAL] = [COLOURS[4], COLOURS[2]];
+const [START, GOAL, PICKUP] = [COLOURS[4], COLOURS[2], COLOURS[7]];
 const ARROW_GAP = 44; // pixels
 const MOST_CAPTIONS = 400;
 
@@ -77,7 +77,7 @@ function locks({ locks }) {
 }
 
 // Each move has its `name`, and `cells` from where it begins to where it ends.
-function route({ moves, length, start, goal }) {
+function route({ moves, start, goal, pickups }) {
   const names = [...new Set(moves.map(({ name }) => name))];
   const keyOf = (name) => ({
     colours: [moveColour(name)],
@@ -85,14 +85,20 @@ function route({ moves, length, start, goal }) {
   });
   return {
     legend: [
-      { colours: [START, GOAL], text: `A route of ${counted(length, "move")}, from start to goal` },
+      {
+        colours: [START, GOAL],
+        text: `A route of ${counted(moves.length, "move")}, from the start to the ${goal ? "goal" : "furthest pickup"}`,
+      },
       ...names.map(keyOf),
+      ...(pickups.length ? [{ colours: [PICKUP], text: `${counted(pickups.length, "pickup")}, ringed` }] : []),
     ],
     routes: moves.map(({ name, cells }) => ({ cells, colour: moveColour(name) })),
     draw(view, layer) {
       const wraps = ({ cells }) =>
         cells.some(
-          (at, place) => place && view.size.some((_, axis) => Math.abs(at[axis] - cells[place - 1][axis]) > 2),
+          (at, place) =>
+            place &&
+            view.size.some((length, axis) => Math.abs(at[axis] - cells[place - 1][axis]) > Math.max(1, length / 2)),
         );
       const shown = moves.filter((move) => move.cells.every(isOn(layer)) && !wraps(move));
       const lines = shown.map(({ name, cells }) => {
@@ -105,8 +111,13 @@ function route({ moves, length, start, goal }) {
         view.stroke(path, rgb(moveColour(name)), 2.5);
       }
       drawArrows(view, lines);
+      for (const at of pickups.filter(isOn(layer))) {
+        const ring = new Path2D();
+        ring.arc(...onScreen(view, at), 0.65 * view.zoom, 0, 2 * Math.PI);
+        view.stroke(ring, rgb(PICKUP), 1.5);
+      }
       if (isOn(layer)(start)) caption(view, start, "start", START, -1);
-      if (isOn(layer)(goal)) caption(view, goal, "goal", GOAL, -1);
+      if (goal && isOn(layer)(goal)) caption(view, goal, "goal", GOAL, -1);
     },
   };
 }

@@ -1,18 +1,17 @@
 // The Sample panel. The sample is the project's file, and the rows here are only a reading of it.
 
 import { spoken } from "./art.js";
-import { choice, fill, h, labelled, list, nameInput, numberInput, render, select } from "./dom.js";
+import { cutter, isPicture, showCutting } from "./cutting.js";
+import { button, choice, fill, h, labelled, list, nameInput, numberInput, render, select } from "./dom.js";
+import { reveal } from "./folds.js";
 import { edit } from "./project.js";
-import { encoded, flooded, isColour, isPaintable, suffixOf } from "./samples.js";
+import { encoded, flooded, isColour, isPaintable, suffixOf, TOOLS } from "./samples.js";
+import { isScene, scenePainter, showScene } from "./scenes.js";
 import { ask, Latest, Refusal } from "./server.js";
 import { state, watch } from "./store.js";
 import { Viewport } from "./viewport.js";
 
-const LARGEST = 128;
-const TOOLS = [
-  ["brush", "Brush"],
-  ["fill", "Fill"],
-];
+const [LARGEST, USUAL_TILE] = [128, 16];
 const reading = new Latest();
 let chosen = {}; // for one `project`: the `file`, the palette's `names` and the `brush`
 let sample = null; // a `file`, its `content`, and its `rows` or the `refusal` to read them
@@ -22,11 +21,14 @@ let tool = "brush";
 const viewport = new Viewport("Sample", (view) => {
   sample?.rows?.forEach((row, y) => row.forEach((name, x) => stamp(view.pen, name, ...view.box(x, y, 1, 1))));
 });
-const [above, palette, tools, sides] = [h("div"), h("div.group"), h("div"), h("div.group")];
+const [above, below, palette, tools, sides] = [h("div"), h("div"), h("div.group"), h("div"), h("div.group")];
 const easel = h("div.fieldset", {}, viewport.element, palette, h("div.group", {}, tools, viewport.controls), sides);
-fill(document.querySelector("#sample > div"), above, easel);
+fill(document.querySelector("#sample > div"), above, easel, scenePainter, cutter, below);
 
-const paintable = () => list(state.recipe.source).filter((name) => isPaintable(name) && name in state.files);
+const isCut = (name) => isPicture(name) && state.recipe.tile_size !== undefined;
+const hasRows = (name) => isPaintable(name) && !isCut(name);
+const paintable = () =>
+  list(state.recipe.source).filter((name) => (hasRows(name) || isScene(name) || isCut(name)) && name in state.files);
 const isCurrent = (read) => read?.file === chosen.file && read?.content === state.files[chosen.file];
 
 // A tile that the model does not have yet shows as its name.
@@ -85,6 +87,15 @@ function explanation() {
   return `${sources.join(", ")} cannot be painted here. Edit it in its own tool, and drop it in again.`;
 }
 
+// Whole tiles have no palette to reduce.
+function cut() {
+  edit(({ recipe }) => {
+    recipe.tile_size = USUAL_TILE;
+    delete recipe.colors;
+  });
+  reveal("tile_size");
+}
+
 function show() {
   const [files, rows, text] = [paintable(), sample?.rows, explanation()];
   render(
@@ -92,6 +103,8 @@ function show() {
     files.length > 1 && select(files, chosen.file, choose, { ariaLabel: "Sample to paint" }),
     text && h("p.hint", {}, text),
   );
+  const mayCut = list(state.recipe.source).some((name) => isPicture(name) && !isCut(name));
+  render(below, mayCut && button("Cut into tiles", cut));
   easel.hidden = !rows;
   if (!rows) return;
   const colour = () => h("input", { type: "color", onchange: ({ target }) => addTile(target.value) });
@@ -128,14 +141,16 @@ async function read(file, content, signal) {
 }
 
 function choose(file) {
-  if (file !== chosen.file || state.project.id !== chosen.project) {
+  if (file !== chosen.file || state.project.id !== chosen.project || !hasRows(file ?? "")) {
     [chosen, sample, waiting] = [{ project: state.project.id, file, names: [] }, null, []];
   }
   show();
-  if (!file || isCurrent(sample)) return reading.stop();
+  showScene(file && isScene(file) ? file : null);
+  showCutting(file && isCut(file) ? file : null);
+  if (!file || !hasRows(file) || isCurrent(sample)) return reading.stop();
   reading.run(async (signal) => {
     const found = await read(file, state.files[file], signal);
-    if (!isCurrent(found)) return;
+    if (!isCurrent(found) || !hasRows(file)) return;
     const names = [...new Set([...chosen.names, ...(found.rows?.flat() ?? [])])];
     [sample, chosen] = [found, { ...chosen, names, brush: chosen.brush ?? names[1] ?? names[0] }];
     show();

@@ -1,9 +1,15 @@
 // The samples that can be painted, as the files that the recipe names.
 
 import { base64, base64Of } from "./bytes.js";
+import { SQUARES } from "./lattice.js";
 import { png } from "./png.js";
 
 export const isColour = (name) => /^#([0-9a-f]{6}|[0-9a-f]{8})$/.test(name);
+
+export const TOOLS = [
+  ["brush", "Brush"],
+  ["fill", "Fill"],
+];
 
 const quoted = (field) => `"${field.replaceAll('"', '""')}"`;
 const WRITERS = {
@@ -25,12 +31,12 @@ export function starter() {
   return { recipe: { source: ["sample.png"], size: [64, 64] }, files: { "sample.png": WRITERS.png(rows) } };
 }
 
-export function flooded(rows, [x, y], name) {
+export function flooded(rows, [x, y], name, lattice = SQUARES) {
   const [old, waiting] = [rows[y][x], [[x, y]]];
   while (old !== name && waiting.length) {
     const [x, y] = waiting.pop();
     if (rows[y]?.[x] !== old) continue;
     rows[y][x] = name;
-    waiting.push([x - 1, y], [x + 1, y], [x, y - 1], [x, y + 1]);
+    waiting.push(...lattice.beside([x, y]));
   }
 }

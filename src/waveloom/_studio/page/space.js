@@ -1,6 +1,7 @@
 // A map in three dimensions, which turns and zooms. deck.gl draws it, and is fetched only when it is first needed.
 
-import { bytesOf, imageOf } from "./art.js";
+import { imageOf } from "./art.js";
+import { bytesOf } from "./bytes.js";
 import { button, h } from "./dom.js";
 import { ask } from "./server.js";
 
