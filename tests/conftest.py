@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 import tempfile
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from PIL import Image
 
 from waveloom._cli import main
 
-pytest_plugins = ["studio_page"]
+pytest_plugins = ["studio_page"] if find_spec("playwright") else []  # the tests under Wine have no browser
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
