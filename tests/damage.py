@@ -16,8 +16,9 @@ from typing import NamedTuple, get_args
 
 import game
 import numpy as np
+from exported_jobs import random_recipe
 from PIL import Image
-from test_random_recipes import pick, random_map, random_source
+from test_random_recipes import pick
 
 import waveloom
 from waveloom._abi.export import CHECKSUM_BYTES, Export, sealed
@@ -98,10 +99,7 @@ def random_export(seed, write):
     random = np.random.default_rng(seed)
     while True:
         with contextlib.suppress(waveloom.BadInput):
-            source = random_source(random, write, **pick(random, {}, {}, {"tags": {"first": "a"}}))
-            keys = random_map(random, source) | {"repair": False}
-            if random.random() < 0.1:
-                keys["preferences"] += [{"tiles": source.names[0], "weight": [0.1, 9], "image": random.random((2, 3))}]
+            source, keys = random_recipe(random, write)
             return exported(configured(source.model, keys)), keys["size"]
 
 

@@ -17,10 +17,10 @@ from waveloom._abi.job import DAMAGED, TOO_NEW
 from waveloom._abi.recipe import Recipe
 from waveloom._abi.structs import is_struct, layout_of
 from waveloom._api.export import exported
-from waveloom._kernel.game import bounds, constraints, file, validation
+from waveloom._kernel.game import bounds, constraints, file, levels, validation
 
 # Those with which the search stays in bounds and ends, whatever they hold.
-ANY_VALUE = {"odd", "patterns", "constraint", "sides", "places", "loops_allowed"}
+ANY_VALUE = {"odd", "patterns", "constraint", "sides", "places", "loops_allowed", "touches"}
 
 
 @pytest.fixture(scope="module")
@@ -84,7 +84,7 @@ def test_validation_looks_at_every_section_and_field():
             if is_struct(inner):
                 yield from fields(inner)
 
-    functions = [one for module in (bounds, constraints, file, validation) for one in vars(module).values()]
+    functions = [one for module in (bounds, constraints, file, levels, validation) for one in vars(module).values()]
     own = [one for one in functions if isinstance(one, types.FunctionType) and ".game." in one.__module__]
     named = {name for function in own for name in function.__code__.co_names}
     assert {*fields(Recipe), *fields(Export)} - named == ANY_VALUE

@@ -10,9 +10,10 @@ from pathlib import Path
 import game
 import numpy as np
 import pytest
+from exported_jobs import random_recipe
 from PIL import Image
 from scenes import YARD, grid
-from test_random_recipes import pick, random_map, random_source, some
+from test_random_recipes import pick, some
 
 import waveloom
 from waveloom._abi import game as abi
@@ -66,8 +67,7 @@ def random_request(random, model, keys, names):
 def compare_with_python(seed, write):
     random = np.random.default_rng(seed)
     try:
-        source = random_source(random, write)
-        keys = random_map(random, source) | {"repair": False}
+        source, keys = random_recipe(random, write)
         model = configured(source.model, keys)
         recipe = opened(model)
     except waveloom.BadInput:
@@ -78,8 +78,13 @@ def compare_with_python(seed, write):
     except waveloom.BadInput:
         assert refusal(recipe.generate, **request) in (WRONG_SIZE, abi.WRONG_PIN, abi.WRONG_MAP)
         return "refused"
-    run = recipe.generate(pick(random, 0, 50, 1 << 62), **request)
     wanted.step(1 << 62)
+    try:
+        run = recipe.generate(pick(random, 0, 50, 1 << 62), **request)
+    except game.Refused as refused:  # the floor under from_at or to_at is outside the map
+        ends = [key for rule in keys["constraints"] for key in rule if key.endswith("_at")]
+        assert (refused.status, bool(ends), wanted.status != "solved") == (WRONG_SIZE, True, True), seed
+        return "no floor"
     assert run.status == wanted.status, seed
     if run.status == "solved":
         assert np.array_equal(run.grid, wanted.finish().grid), seed

@@ -35,11 +35,15 @@ def judge_path(design: Design, index: int, finished: bool) -> int:
         if fault:
             return _SKIPS + fault
     fault = misses_by(rule, length) if finished or length > rule.longest else 0
+    if fault and rule.is_reversible and not one_in(design.random, 2):
+        explore(player, rule.goals, 0)
+        start = nearest(player, rule.starts)
+        if start != NO_STATE:  # which only a damaged recipe lacks
+            aim_at_length(design, rule.starts, start)
+            return fault
     if fault:
-        moves_start = rule.is_reversible and not one_in(design.random, 2)
-        explore(player, rule.goals if moves_start else rule.starts, 0)
-        end = rule.starts if moves_start else rule.goals
-        aim_at_length(design, end, nearest(player, end))
+        explore(player, rule.starts, 0)
+        aim_at_length(design, rule.goals, nearest(player, rule.goals))
     return fault
 
 

@@ -1,7 +1,7 @@
 """Tests of numbers that may be anything. None of them can overflow."""
 
 from ..._abi.job import Job
-from ..._abi.recipe import Box
+from ..._abi.recipe import UNLIMITED, Box, Recipe
 from ..._abi.structs import U16, U32, Array
 
 
@@ -9,9 +9,21 @@ def is_index(number: int, length: int) -> bool:
     return 0 <= number < length
 
 
+def is_part(first: int, count: int, length: int) -> bool:
+    return 0 <= first <= length and 0 <= count <= length - first
+
+
 def is_span(first: int, count: int, length: int) -> bool:
-    """Of at least one item."""
-    return 0 <= first < length and 0 < count <= length - first
+    """A part that is not empty."""
+    return count > 0 and is_part(first, count, length)
+
+
+def is_bound(number: int) -> bool:
+    return 0 <= number <= UNLIMITED
+
+
+def is_view(recipe: Recipe, view: int) -> bool:
+    return is_index(view, len(recipe.views))
 
 
 def is_share(number: float) -> bool:

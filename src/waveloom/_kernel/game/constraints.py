@@ -22,17 +22,10 @@ from ..._abi.recipe import (
 )
 from ..grid import directions_of, wraps
 from ..primitives import switch
-from .bounds import is_index, is_share, is_span, is_within_map, u32_are_below
+from .bounds import is_bound, is_index, is_share, is_span, is_view, is_within_map, u32_are_below
+from .levels import has_valid_shapes, is_valid_path, is_valid_prefab
 
 _KIND_COUNT = len(FILTERS)
-
-
-def _is_bound(number: int) -> bool:
-    return 0 <= number <= UNLIMITED
-
-
-def _is_view(recipe: Recipe, view: int) -> bool:
-    return is_index(view, len(recipe.views))
 
 
 def _is_view_with_doors(recipe: Recipe, view: int, has_doors: bool) -> bool:
@@ -52,14 +45,14 @@ def _is_valid_spacing(recipe: Recipe, index: int) -> bool:
     if index >= len(recipe.spacings):
         return False
     rule = recipe.spacings[index]
-    return _is_view(recipe, rule.view) and 1 <= rule.distance <= UNLIMITED
+    return is_view(recipe, rule.view) and 1 <= rule.distance <= UNLIMITED
 
 
 def _is_valid_run(recipe: Recipe, index: int) -> bool:
     if index >= len(recipe.runs):
         return False
     rule = recipe.runs[index]
-    return _is_view(recipe, rule.view) and 1 <= rule.longest <= UNLIMITED
+    return is_view(recipe, rule.view) and 1 <= rule.longest <= UNLIMITED
 
 
 def _is_valid_connection(recipe: Recipe, index: int) -> bool:
@@ -73,47 +66,35 @@ def _is_valid_rooms(recipe: Recipe, index: int) -> bool:
     if index >= len(recipe.rooms):
         return False
     rule = recipe.rooms[index]
-    has_areas = _is_bound(rule.least_area) and _is_bound(rule.most_area)
-    return _is_view(recipe, rule.view) and has_areas and _is_bound(rule.least_count) and _is_bound(rule.most_count)
+    has_areas = is_bound(rule.least_area) and is_bound(rule.most_area)
+    return is_view(recipe, rule.view) and has_areas and is_bound(rule.least_count) and is_bound(rule.most_count)
 
 
 def _is_valid_count(recipe: Recipe, index: int) -> bool:
     if index >= len(recipe.counts):
         return False
     rule = recipe.counts[index]
-    if not (_is_view(recipe, rule.view) and NONE <= rule.rest_of < index):
+    if not (is_view(recipe, rule.view) and NONE <= rule.rest_of < index):
         return False
-    return _is_bound(rule.least) and _is_bound(rule.most) and is_share(rule.least_share) and is_share(rule.most_share)
-
-
-def _is_valid_path(recipe: Recipe, index: int) -> bool:
-    if index >= len(recipe.paths):
-        return False
-    rule = recipe.paths[index]
-    has_ends = _is_view(recipe, rule.passable) and _is_view(recipe, rule.starts)
-    return has_ends and _is_bound(rule.shortest) and _is_bound(rule.longest)
-
-
-def _is_valid_prefab(recipe: Recipe, index: int) -> bool:
-    return index < len(recipe.prefabs)
+    return is_bound(rule.least) and is_bound(rule.most) and is_share(rule.least_share) and is_share(rule.most_share)
 
 
 def _is_valid_width(recipe: Recipe, index: int) -> bool:
     if index >= len(recipe.widths):
         return False
     rule = recipe.widths[index]
-    return _is_view(recipe, rule.view) and 1 <= rule.side <= UNLIMITED
+    return is_view(recipe, rule.view) and 1 <= rule.side <= UNLIMITED and recipe.settings[0].lattice == SQUARE
 
 
 def _is_valid_loops(recipe: Recipe, index: int) -> bool:
-    if index >= len(recipe.loops):
+    if index >= len(recipe.loops) or recipe.settings[0].dimensions != 2:
         return False
     rule = recipe.loops[index]
-    return _is_view_with_doors(recipe, rule.view, rule.has_doors) and _is_bound(rule.least)
+    return _is_view_with_doors(recipe, rule.view, rule.has_doors) and is_bound(rule.least)
 
 
 _KINDS = {
-    PREFAB: _is_valid_prefab,
+    PREFAB: is_valid_prefab,
     SPACING: _is_valid_spacing,
     RUN: _is_valid_run,
     WIDTH: _is_valid_width,
@@ -121,7 +102,7 @@ _KINDS = {
     ROOMS: _is_valid_rooms,
     LOOPS: _is_valid_loops,
     COUNT: _is_valid_count,
-    PATH: _is_valid_path,
+    PATH: is_valid_path,
 }
 _is_valid_filter = switch([_KINDS[kind] for kind in FILTERS])  # a kind that is missing above fails the build
 
@@ -139,11 +120,9 @@ def has_valid_constraints(recipe: Recipe) -> bool:
     for view in recipe.views:
         if not (is_index(view.tiles, sets) and is_share(view.share)):
             return False
-    return (
-        len(recipe.uncut) <= directions_of(settings)
-        and u32_are_below(recipe.uncut, sets)
-        and _has_valid_filters(recipe)
-    )
+    if len(recipe.uncut) > directions_of(settings) or not u32_are_below(recipe.uncut, sets):
+        return False
+    return has_valid_shapes(recipe) and _has_valid_filters(recipe)
 
 
 def _has_valid_filters(recipe: Recipe) -> bool:
@@ -156,9 +135,8 @@ def _has_valid_filters(recipe: Recipe) -> bool:
             return False
         kind, index = one.kind, index + 1
     rules = len(recipe.spacings) + len(recipe.runs) + len(recipe.connections) + len(recipe.rooms) + len(recipe.counts)
-    return len(recipe.filters) == rules + len(recipe.paths) + len(recipe.prefabs) + len(recipe.widths) + len(
-        recipe.loops
-    )
+    rules += len(recipe.paths) + len(recipe.prefabs) + len(recipe.widths) + len(recipe.loops)
+    return len(recipe.filters) == rules
 
 
 def suits_size(recipe: Recipe, job: Job) -> bool:
@@ -172,6 +150,9 @@ def suits_size(recipe: Recipe, job: Job) -> bool:
             return False
     for view in recipe.views:
         if not is_within_map(view.box, job):
+            return False
+    for shape in recipe.shapes:
+        if not is_within_map(shape.region, job):
             return False
     for field in recipe.fields:
         if not is_within_map(field.box, job):
