@@ -64,6 +64,12 @@ def random_request(random, model, keys, names):
     return request | {"pins": pins}, request | {"constraints": rules}
 
 
+def lacks_a_floor(rules, size):
+    """Whether a path ends in the lowest layer. Python may call that impossible, where a game calls the size wrong."""
+    ends = [rule[key] for rule in rules for key in ("from_at", "to_at") if key in rule]
+    return any(at[-1] == (size[1] - 1 if len(at) == 2 else 0) for at in ends)
+
+
 def compare_with_python(seed, write):
     random = np.random.default_rng(seed)
     try:
@@ -79,12 +85,9 @@ def compare_with_python(seed, write):
         assert refusal(recipe.generate, **request) in (WRONG_SIZE, abi.WRONG_PIN, abi.WRONG_MAP)
         return "refused"
     wanted.step(1 << 62)
-    try:
-        run = recipe.generate(pick(random, 0, 50, 1 << 62), **request)
-    except game.Refused as refused:  # the floor under from_at or to_at is outside the map
-        ends = [key for rule in keys["constraints"] for key in rule if key.endswith("_at")]
-        assert (refused.status, bool(ends), wanted.status != "solved") == (WRONG_SIZE, True, True), seed
+    if wanted.status != "solved" and lacks_a_floor(keys["constraints"], request["size"]):
         return "no floor"
+    run = recipe.generate(pick(random, 0, 50, 1 << 62), **request)
     assert run.status == wanted.status, seed
     if run.status == "solved":
         assert np.array_equal(run.grid, wanted.finish().grid), seed

@@ -6,6 +6,7 @@ import json
 import tomllib
 from pathlib import Path
 
+import game
 import jsonschema
 import numpy as np
 import pytest
@@ -83,6 +84,15 @@ def test_a_saved_map_and_store_of_turned_hexagons_open():
     names = waveloom.generate(model, drawn=SAVED / "hexagons.json", repair=True).names
     assert names[1].tolist() == ["spring 2", "grass", "spring 3", "spring"]
     assert waveloom.World.read(SAVED / "hexagons.zarr").names[:, 0].tolist() == ["spring 2", "spring 5"]
+
+
+def test_a_saved_export_opens_and_its_maps_obey_its_recipe():
+    recipe = game.Recipe((SAVED / "level.wlr").read_bytes())
+    assert (recipe.width, recipe.height, recipe.tile(4)) == (12, 10, ("clé", 0, ["open"]))
+    assert recipe.png().startswith(b"\x89PNG")
+    run = recipe.generate(seed=1, size=(13, 11), pins=[{"tiles": "clé", "at": (5, 6)}])
+    assert (run.status, run.grid[6, 5]) == ("solved", 4)
+    assert waveloom.check(SAVED / "level.toml", run.grid) == []
 
 
 def test_the_schema_takes_our_recipes_and_refuses_mistakes(cli):

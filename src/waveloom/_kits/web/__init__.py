@@ -12,7 +12,8 @@ from ..libraries import WASM, file_name, shared_library
 from ..templates import templates
 
 _PAGE = "page/"
-_GAMES = ("crypt", "platformer")
+# The examples that are played, and the roles of tiles that their constraints say nothing of.
+_GAMES = {"crypt": {"monsters": ["m", "K"]}, "platformer": {"monsters": ["e"], "collect": ["o", "$"]}}
 
 
 def files(targets: Sequence[str]) -> dict[str, bytes]:
@@ -34,7 +35,8 @@ def _game(example: str) -> dict[str, object]:
     """A game takes its rules from the constraint that makes its levels winnable."""
     model = load(example)
     [path] = (rule for rule in model._recipe.constraints if isinstance(rule, Route))
-    return {"recipe": _url(exported(model), "application/octet-stream"), "path": path.model_dump(by_alias=True)}
+    recipe = _url(exported(model), "application/octet-stream")
+    return {"recipe": recipe, "path": path.model_dump(by_alias=True) | _GAMES[example]}
 
 
 def _url(content: bytes, kind: str) -> str:

@@ -7,6 +7,7 @@ export const help = "Left and right run. Hold up or space to jump. Keep out of t
 export const tick = 85; // milliseconds
 
 export function begin(level) {
+  level.clear(level.start.x, level.start.y); // whose picture is of a player
   return { ...level.start, rise: 0, glide: 0, hasJumped: false };
 }
 

@@ -31,15 +31,20 @@ export class Level {
     return this.isInside(x, y) && this.#roles.get(words).has(this.grid[y * this.width + x]);
   }
 
-  /** Takes what lies in a cell, or opens its door. Returns whether that changed it. */
+  /** Takes what lies in a cell, beats its monster or opens its door. Returns whether that changed it. */
   touch(x, y) {
-    const { collect, locks } = this.path;
+    const { collect, locks, monsters } = this.path;
     const found = locks.filter(({ key }) => this.has(key, x, y));
     const isPickup = this.has(collect, x, y);
-    if (!(isPickup || found.length || locks.some(({ door }) => this.has(door, x, y)))) return false;
+    const isInTheWay = [monsters, ...locks.map(({ door }) => door)].some((words) => this.has(words, x, y));
+    if (!(isPickup || found.length || isInTheWay)) return false;
     for (const lock of found) this.keys.add(lock);
     if (isPickup) this.collected += 1;
-    this.grid[y * this.width + x] = this.#plain;
+    this.clear(x, y);
     return true;
+  }
+
+  clear(x, y) {
+    this.grid[y * this.width + x] = this.#plain;
   }
 }
