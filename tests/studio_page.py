@@ -32,7 +32,7 @@ class Studio:
         expect(self.page.locator("#tiles .row").first).to_be_visible()
 
     def wait_until_kept(self):
-        expect(self.page.locator("#kept")).to_have_text("Kept")
+        expect(self.page.locator("#kept")).to_have_text("Autosaved")
 
     def reload(self):
         self.wait_until_kept()

@@ -1,6 +1,7 @@
 """What the studio takes some files for, which of them it gives back, and saving to those it was started with."""
 
 import io
+import json
 import zipfile
 from pathlib import Path
 
@@ -120,6 +121,23 @@ def test_saving_replaces_no_file_that_changed_or_was_never_opened(link, write):
         link.save(Project({"source": ["art/room.txt"]}, old.project.files), old.version)
     assert (Path("other.txt").read_text(), Path("art/room.txt").read_text()) == ("mine", "ab\nba")
     assert "n = 2" in Path("levels/one.toml").read_text()
+
+
+def test_each_recipe_of_a_folder_has_its_own_file_of_locks(link, write):
+    write("levels/two.toml", 'source = "../art/room.txt"')
+    for one, width in (link, 1), (Link(["levels/two.toml"]), 2), (link, 3):
+        locks = {
+            "format": "waveloom-map",
+            "version": 1,
+            "size": [width, 1],
+            "tiles": [{"name": "."}],
+            "grid": [0] * width,
+        }
+        old, recipe = one.current(), {"source": ["art/room.txt"], "size": [8, 8], "drawn": "locked.json"}
+        one.save(Project(recipe, {**old.project.files, **files(**{"locked.json": json.dumps(locks)})}), old.version)
+    assert 'drawn = "one.locked.json"' in Path("levels/one.toml").read_text()
+    saved = {path.name: json.loads(path.read_text())["size"] for path in Path().rglob("*.json")}
+    assert saved == {"one.locked.json": [3, 1], "two.locked.json": [2, 1]}
 
 
 def test_a_file_that_is_missing_for_a_while_is_found_again(link):

@@ -36,20 +36,31 @@ def test_typing_survives_answers_and_nonsense_gets_a_message_beside_it(ui):
     expect(ui.group("Constraint 1").locator(".refusal, .complaint:not(:empty)")).to_have_count(0)
 
 
-def test_an_answer_about_an_undone_change_is_never_shown(ui):
-    page, held = ui.page, []
+LATE = """() => {
+  const [send, gate] = [fetch, new Promise((resolve) => (window.openGate = resolve))];
+  window.fetch = async (path, options) => {
+    if (!options.body?.includes('"size":[1,')) return send(path, options);
+    const response = await send(path, { ...options, signal: null });
+    window.isHeld = true;
+    return gate.then(() => response);
+  };
+  window.wasShown = false;
+  const observer = new MutationObserver((changes) => (wasShown ||= changes.some(({ oldValue }) => oldValue === null)));
+  observer.observe(problem, { attributeFilter: ["hidden"], attributeOldValue: true });
+}"""
+
+
+def test_a_late_answer_about_an_undone_change_is_never_shown(ui):
+    page = ui.page
     ui.new()
-    page.route(re.compile("/studio/(map|model)$"), lambda route: held.append(route))
-    with page.expect_request(lambda request: request.url.endswith("/map")):
-        page.get_by_label("Width").fill("1")
-        page.keyboard.press("Tab")
-    page.evaluate("""() => {
-      window.wasShown = false;
-      new MutationObserver(() => (wasShown ||= !problem.hidden)).observe(problem, { attributes: true });
-    }""")
+    page.evaluate(LATE)
+    page.get_by_label("Width").fill("1")
+    page.keyboard.press("Tab")
+    page.wait_for_function("() => window.isHeld")
     page.locator("#undo").click()
-    page.unroute_all()
+    page.evaluate("openGate()")
     ui.settle()
+    expect(page.locator("#problem")).to_be_hidden()
     assert page.evaluate("wasShown") is False
     ui.press("Redo")
     expect(page.locator("#problem")).to_be_visible()
@@ -138,13 +149,13 @@ def test_preferences_zones_and_a_new_file_go_through_their_forms(ui, write):
     ui.example("overworld", "128×88")
     ui.enter("Width", 30)
     ui.unfold("Zones and worlds")
-    zone = ui.group("Zones 2")
-    zone.get_by_role("button", name="Zones 2 where").click()
+    zone = ui.group("Zone 2")
+    zone.get_by_role("button", name="Zone 2 where").click()
     zone.get_by_role("spinbutton", name="tree").fill("3")
     ui.press("Add to Where")
     ui.press("Add hills")
     ui.unfold("Preferences")
-    ui.press("Add to Preference")
+    ui.press("Add a preference")
     ui.enter("Weight", "1, 5")
     expect(ui.group("Preference 1")).to_contain_text("either along or image")
     with page.expect_file_chooser() as chooser:
@@ -181,9 +192,9 @@ def test_every_key_of_the_schema_has_a_control(ui):
 
 def test_a_long_search_shows_its_progress_and_can_be_stopped(ui, write):
     page = ui.page
-    ui.example("dungeon", "solved")
-    page.get_by_label("Width").fill("1000")
-    page.get_by_label("Height", exact=True).fill("1000")
+    ui.new()
+    ui.enter("Width", 1000)
+    page.get_by_label("Resemble").fill("1000")
     page.keyboard.press("Tab")
     expect(page.locator("#wait")).to_contain_text(re.compile(r"\d+%"))
     ui.press("Stop")

@@ -102,5 +102,7 @@ def test_a_pin_in_a_lock_is_marked_where_it_is_and_clearing_pins_spares_the_reci
     ui.drag("Map", (12, 12), (7, 6))
     expect(ui.page.locator(".blamed")).to_contain_text("sea at 7, 6")
     assert ui.page.wait_for_function("() => marks.size && [...marks]").json_value() == ["7.5,6.5"]
-    ui.press("Clear 2 pins")
+    expect(ui.page.get_by_role("alert")).to_contain_text("a pin: tiles 'sea'")
+    ui.press("Remove this pin")
+    ui.press("Clear 1 pin")
     assert ui.recipe()["constraints"] == [rule]

@@ -104,6 +104,12 @@ def test_a_broken_file_replaces_nothing_and_a_good_one_keeps_the_settings(ui, wr
     assert np.array_equal(ui.names(), before)
 
 
+HOLD_SAMPLE = """() => {
+  const [send, gate] = [fetch, new Promise((resolve) => (window.openGate = resolve))];
+  window.fetch = (path, options) => Promise.resolve(path.endsWith("/sample") && gate).then(() => send(path, options));
+}"""
+
+
 def test_strokes_change_only_their_own_cells(ui, write):
     page, pixels = ui.page, np.full((128, 128, 4), [200, 100, 50, 3], np.uint8)
     pixels[:, 64:] = [10, 201, 77, 130]
@@ -122,12 +128,10 @@ def test_strokes_change_only_their_own_cells(ui, write):
     page.get_by_label("Width").press_sequentially("5")
     page.keyboard.press("Control+z")
     ui.drag("Sample", (16, 16), (3, 0))
-    held = []
-    page.route("**/studio/sample", lambda route: held.append(route))
-    with page.expect_request("**/studio/sample"):
-        page.keyboard.press("Control+z")
+    page.evaluate(HOLD_SAMPLE)
+    page.keyboard.press("Control+z")
     ui.drag("Sample", (16, 16), (6, 0))
-    page.unroute("**/studio/sample")
+    page.evaluate("openGate()")
     expect(page.locator("#redo")).to_be_disabled()
     assert painted(ui) == [1, 6]
 

@@ -4,7 +4,7 @@ import base64
 import hashlib
 import json
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +13,8 @@ from .._formats.files import guarded, write_all
 from .._recipe.reading import document_of, recipe_path
 from .projects import Project, gathered, places_read
 from .rewriting import rewritten
+
+_LOCKS = "locked.json"  # as the page names them
 
 
 class Copy(NamedTuple):
@@ -29,7 +31,6 @@ class Link:
         self._lock = threading.RLock()
         self._stamps: dict[Path, object] = {}
         self._latest: Copy | BadInput | None = None
-        self._written: set[Path] = set()
 
     @property
     def has_recipe(self) -> bool:
@@ -66,19 +67,13 @@ class Link:
             old = self.current()
             if version != old.version:
                 raise BadInput("the files have changed on disk meanwhile, so nothing was saved.")
-            contents = {}
-            for name, content in project.files.items():
-                path, is_opened = old.root / name, name in old.project.files
-                if content != old.project.files.get(name) and (is_opened or self._recipe):
-                    contents[path] = base64.b64decode(content)
-                    if not is_opened and path not in self._written:
-                        with within(name):
-                            _check_is_free(path, contents[path], old.root)
             if self._recipe:
-                with within(self._recipe):
-                    contents[self._recipe] = rewritten(self._recipe, project.recipe, old.root)
+                contents = _with_recipe(self._recipe, project, old)
+            else:
+                contents = _changed(
+                    {name: project.files[name] for name in project.files.keys() & old.project.files}, old
+                )
             write_all(contents)
-            self._written.update(contents)
             self._latest = None
             return self.current()
 
@@ -91,8 +86,27 @@ def _stamp(path: Path) -> object:
     return status.st_mtime_ns, status.st_size
 
 
-def _check_is_free(path: Path, content: bytes, root: Path) -> None:
-    if not path.resolve().is_relative_to(root) or any(part.startswith(".") for part in path.relative_to(root).parts):
+def _changed(files: Mapping[str, str], old: Copy) -> dict[Path, bytes]:
+    differing = (name for name, content in files.items() if content != old.project.files.get(name))
+    return {old.root / name: base64.b64decode(files[name]) for name in differing}
+
+
+def _with_recipe(file: Path, project: Project, old: Copy) -> dict[Path, bytes]:
+    """Locks go to a file of this recipe's own, since others may share its folder."""
+    recipe, files = dict(project.recipe), dict(project.files)
+    locks = file.resolve().with_suffix(f".{_LOCKS}").relative_to(old.root).as_posix()
+    if recipe.get("drawn") == _LOCKS and _LOCKS not in old.project.files:
+        recipe["drawn"], files[locks] = locks, files.pop(_LOCKS)
+    for name in files.keys() - old.project.files.keys() - {locks}:
+        with within(name):
+            _check_is_free(name, base64.b64decode(files[name]), old.root)
+    with within(file):
+        return _changed(files, old) | {file: rewritten(file, recipe, old.root)}
+
+
+def _check_is_free(name: str, content: bytes, root: Path) -> None:
+    path = root / name
+    if not path.resolve().is_relative_to(root) or any(part.startswith(".") for part in name.split("/")):
         raise BadInput("it would be hidden, or outside the recipe's folder. Rename it.")
     if path.exists() and path.read_bytes() != content:
         raise BadInput(f"another file has that name in {root}, so nothing was saved. Move that one away.")

@@ -89,7 +89,7 @@ def _recipe_among(names: Sequence[str], root: Path) -> str | None:
 def _sources_among(names: Sequence[str], workspace: Workspace) -> tuple[list[str], list[str]]:
     usable = [name for name in names if _suffix(name) in (*READERS, *SOLID_SUFFIXES)]
     if len(names) > 1:
-        usable = [name for name in usable if not _NOTES.match(Path(name).name)]
+        usable = [name for name in usable if not (_suffix(name) in _GENERAL and _NOTES.match(Path(name).name))]
     skipped = {}
     for name in usable:
         if _suffix(name) in _GENERAL:

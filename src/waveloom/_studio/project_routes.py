@@ -1,5 +1,6 @@
 """The page's routes for opening projects and saving them. They may change in any release."""
 
+import uuid
 from collections.abc import Sequence
 from typing import Any
 
@@ -34,6 +35,11 @@ def routes(jobs: Jobs, sources: Sequence[str]) -> APIRouter:
     router = APIRouter(prefix="/studio", include_in_schema=False)
     is_example = bool(sources) and sources[0] in examples() and recipe_path(sources) == examples()[sources[0]]
     link = Link(sources) if sources and not is_example else None
+    started: dict[str, object] | None = None
+    if link:
+        started = {"run": uuid.uuid4().hex, "id": link.id, "name": link.name, "has_recipe": link.has_recipe}
+    elif is_example:
+        started = {"run": uuid.uuid4().hex, "id": f"example:{sources[0]}"}
 
     def link_for(id: str) -> Link:
         """A page may have outlived the server that it came from."""
@@ -43,9 +49,8 @@ def routes(jobs: Jobs, sources: Sequence[str]) -> APIRouter:
 
     @router.get("/start")
     def start() -> dict[str, Any]:
-        on_disk = link and {"id": link.id, "name": link.name, "has_recipe": link.has_recipe}
         return {
-            "started": {"id": f"example:{sources[0]}"} if is_example else on_disk,
+            "started": started,
             "examples": {name: description(path) for name, path in examples().items()},
             "formats": SUFFIXES,
             "readable": [*READERS, *SOLID_SUFFIXES, ".toml"],

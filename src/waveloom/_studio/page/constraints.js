@@ -1,17 +1,16 @@
 // The Constraints panel, with the pins and locks that were set on the map.
 
 import { spoken } from "./art.js";
-import { button, counted, h, remover, select } from "./dom.js";
+import { button, counted, h, remover } from "./dom.js";
 import { idOf } from "./folds.js";
-import { append, card, complaintAt, fields, firstValue } from "./form.js";
-import { plainLabel } from "./labels.js";
+import { appender, card, complaintAt } from "./form.js";
 import { panel } from "./panel.js";
 import { pictureOf } from "./picker.js";
 import { edit } from "./project.js";
-import { optionsOf, shapeOf } from "./schema.js";
+import { shapeOf } from "./schema.js";
 import { state } from "./store.js";
 import { trouble } from "./trouble.js";
-import { idleKeys, pinsOnMap } from "./work.js";
+import { pinsOnMap } from "./work.js";
 
 const MOST_PINS_LISTED = 12;
 
@@ -34,18 +33,9 @@ function startingValues(kind) {
   return values[kind];
 }
 
-function adder() {
-  const kinds = new Map(optionsOf(ruleSchema()).map((table) => [table.properties.kind.const, table]));
-  const add = (kind) =>
-    append(["constraints"], { kind, ...firstValue(kinds.get(kind), ["constraints", 0]), ...startingValues(kind) });
-  const choices = Array.from(kinds.keys(), (kind) => [kind, plainLabel(kind)]);
-  return select([["", "Add a constraint…"], ...choices], "", add, { ariaLabel: "Add a constraint" });
-}
-
 function ruleCard(rule, number) {
-  const path = ["constraints", number];
-  const more = { title: `${number + 1}. ${plainLabel(rule.kind)}`, isBlamed: state.blamed.includes(number) };
-  return card(path, `Constraint ${number + 1}`, () => fields(path, shapeOf(ruleSchema(), rule), idleKeys(rule)), more);
+  const shape = shapeOf(ruleSchema(), rule);
+  return card(["constraints", number], shape, `Constraint ${number + 1}`, state.blamed.includes(number));
 }
 
 // The server counts the pins on from the constraints.
@@ -83,6 +73,6 @@ panel("constraints", ({ recipe, pins, locks }) =>
     pins.length > 0 && pinsCard(state),
     locks && locksCard(locks),
     complaintAt(["constraints"]),
-    h("div.group", {}, adder()),
+    appender(["constraints"], ruleSchema(), "Constraint", startingValues),
   ),
 );

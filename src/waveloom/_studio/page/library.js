@@ -40,7 +40,7 @@ watch(["project", "projects"], ({ project, projects }) => {
   document.title = `${project.name} · Waveloom studio`;
 });
 
-watch(["isKept"], ({ isKept }) => ($("kept").textContent = isKept ? "Kept" : "Keeping…"));
+watch(["isKept"], ({ isKept }) => ($("kept").textContent = isKept ? "Autosaved" : "Saving…"));
 
 watch(["server"], ({ server }) => {
   const options = Object.entries(server?.examples ?? {}).map(([name, title]) =>

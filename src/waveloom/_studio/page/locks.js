@@ -38,11 +38,19 @@ export function withoutLocks(project) {
   const { drawn, hole, offset, ...recipe } = project.recipe;
   const { [drawn]: content, ...files } = project.files;
   if (hole !== HOLE || !content || !drawn.endsWith(FILE) || offset?.some(Boolean)) return { ...project, locks: null };
-  const [{ size, tiles, grid }, cells] = [JSON.parse(textOf(content)), {}];
+  try {
+    return { recipe, files, locks: locksIn(JSON.parse(textOf(content))) };
+  } catch {
+    return { ...project, locks: null }; // the server says what is wrong with the file
+  }
+}
+
+function locksIn({ size, tiles, grid }) {
+  const cells = {};
   grid.forEach((number, index) => {
     const { name, orientation } = tiles[number];
     const position = [index % size[0], Math.floor(index / size[0]) % size[1], Math.floor(index / size[0] / size[1])];
     if (name !== HOLE) cells[position.slice(0, size.length)] = orientation ? `${name} ${orientation}` : name;
   });
-  return { recipe, files, locks: locksOf(size, cells) };
+  return locksOf(size, cells);
 }

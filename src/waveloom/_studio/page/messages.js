@@ -12,14 +12,14 @@ import { trouble } from "./trouble.js";
 const $ = (id) => document.getElementById(id);
 const closer = (key) => button("×", () => update({ [key]: null }), { className: "bare close", ariaLabel: "Dismiss" });
 
-// A rule that is left with no tiles in some list would be the next error, so it goes too.
+// A rule that is left with nothing to speak of goes too.
 function forget(name) {
   edit((work) => {
-    const uses = usesOf(work.recipe, name).filter(([, step]) => typeof step === "number");
-    const emptied = uses.filter((path) => path.length === 3 && valueAt(work.recipe, path).length === 1);
-    const isNeeded = ([key, , part]) => key !== "constraints" || ["tiles", "from", "to"].includes(part);
-    const gone = emptied.filter(isNeeded).map((path) => valueAt(work.recipe, path.slice(0, 2)));
+    const uses = usesOf(work.recipe, name).filter((path) => path.length === 3 && typeof path[1] === "number");
     replaceUses(work.recipe, name, []);
+    const isVital = ([key, , part]) => key !== "constraints" || ["tiles", "from", "to"].includes(part);
+    const emptied = uses.filter((path) => isVital(path) && valueAt(work.recipe, path).length === 0);
+    const gone = emptied.map(([key, index]) => work.recipe[key][index]);
     for (const [key] of emptied) work.recipe[key] = work.recipe[key].filter((rule) => !gone.includes(rule));
     work.pins = work.pins.filter(({ tile }) => tile !== name);
   });

@@ -3,17 +3,17 @@
 import { render } from "./dom.js";
 import { state, watch } from "./store.js";
 
-const KEYS = ["recipe", "files", "pins", "locks", "model", "neighbours", "problem", "blamed", "unfolded"];
+const KEYS = ["project", "recipe", "pins", "locks", "model", "size", "neighbours", "problem", "blamed", "unfolded"];
 
 export function panel(id, content) {
   const element = document.querySelector(`#${id} > div`);
-  let [shown, names] = [{}, ""];
-  watch([...KEYS, "project"], ({ project, files }) => {
-    if (!project) return;
-    if (project.id !== shown.project?.id) element.replaceChildren(); // with any half-typed text
-    const isSame = KEYS.every((key) => key === "files" || shown[key] === state[key]);
-    const isOnlyPainted = element.firstChild && isSame && names === String(Object.keys(files));
-    [shown, names] = [state, String(Object.keys(files))];
-    if (!isOnlyPainted) render(element, content(state));
-  });
+  let [project, names] = [null, ""];
+  const draw = () => {
+    if (!state.project) return;
+    if (state.project.id !== project) element.replaceChildren(); // with any half-typed text
+    [project, names] = [state.project.id, String(Object.keys(state.files))];
+    render(element, content(state));
+  };
+  watch(KEYS, draw);
+  watch(["files"], ({ files }) => names === String(Object.keys(files)) || draw()); // a stroke changes no name
 }

@@ -1,16 +1,34 @@
 // Chooses several tiles or tags by their pictures, or other words.
 
 import { spoken } from "./art.js";
-import { button, h, nameInput, remover } from "./dom.js";
+import { button, h, list, nameInput, remover } from "./dom.js";
 import { isUnfolded, toggleFold } from "./folds.js";
+import { keyIn, namesTiles } from "./schema.js";
 import { state } from "./store.js";
 
 const MOST_OFFERED = 400;
 
-export function tileWords() {
+function tileWords() {
   const { model, recipe } = state;
   const tags = [...Object.keys(recipe.tags ?? {}), ...(model?.tiles ?? []).flatMap((tile) => tile.tags)];
   return [...new Set([...(model?.names ?? []), ...tags])];
+}
+
+// What can be picked for a list of names.
+export function wordsAt(path) {
+  const { model, recipe } = state;
+  if (path[0] === "tags") return tileWords().filter((word) => word !== path[1]);
+  if (path[0] === "coarse") return [];
+  const sockets = Object.values(recipe.tiles ?? {}).flatMap((tile) => Object.values(tile.sockets ?? {}));
+  const others = {
+    sides: model?.sides,
+    side: model?.sides,
+    sockets: path[0] === "tiles" ? model?.sides : [...new Set(sockets.flatMap((socket) => socket.split(/[ /]+/)))],
+    samples: list(recipe.source).map((name) => name.split("/").pop()),
+    where: model?.coarse_words,
+    tags: Object.keys(recipe.tags ?? {}),
+  };
+  return others[keyIn(path)] ?? (namesTiles(path) ? tileWords() : []);
 }
 
 // Of a tile, or of a tag's first.
@@ -22,7 +40,8 @@ export function pictureOf(word, side) {
 }
 
 // A button that offers words, and the offer. A word that is not among them can be typed.
-export function adder({ label, path, words, areTiles }, onadd) {
+export function adder({ label, path }, onadd) {
+  const [words, areTiles] = [wordsAt(path), namesTiles(path)];
   const [fold, names] = [[...path, null], new Set(areTiles ? state.model?.names : [])];
   const offer = (word) => {
     const more = { key: word, title: spoken(word), ariaLabel: `Add ${spoken(word)}` };
@@ -42,9 +61,8 @@ export function adder({ label, path, words, areTiles }, onadd) {
   ];
 }
 
-// `offered` is as `adder` takes it.
-export function picker(offered, chosen, onset) {
-  const { label, areTiles } = offered;
+export function picker(field, chosen, onset) {
+  const [label, areTiles] = [field.label, namesTiles(field.path)];
   const chip = (word) =>
     remover(
       [areTiles && pictureOf(word, 16), spoken(word), h("span.hint", {}, "×")],
@@ -55,6 +73,6 @@ export function picker(offered, chosen, onset) {
     "div.group",
     {},
     chosen.map(chip),
-    adder(offered, (word) => onset([...new Set([...chosen, word])])),
+    adder(field, (word) => onset([...new Set([...chosen, word])])),
   );
 }

@@ -15,7 +15,7 @@ let turns = Promise.resolve();
 
 const isKept = () => !state.project || (kept.project === state.project && kept.history === state.history);
 const refreshList = async () => update({ projects: await listed() });
-const sessionKey = () => `project after ${state.server.started?.id}`;
+const sessionKey = () => `project in ${state.server.started?.run}`;
 
 // Jobs that use the shelf run one at a time.
 function inTurn(job) {
@@ -87,7 +87,7 @@ async function switchTo(next, found) {
     const cause = h("p", {}, `The browser cannot keep “${state.project.name}”: ${error.message}`);
     if (!(await question("Leave this project?", cause, "Leave it"))) return false;
   }
-  show(next, found, { model: null, unfolded: [], disk: null, notice: null, news: null });
+  show(next, found, { model: null, size: null, unfolded: [], disk: null, notice: null, news: null });
   return true;
 }
 
@@ -153,14 +153,14 @@ export function deleteProject(id) {
     await new Slot(id).remove();
     await announce();
     if (id !== slot.id) return;
-    [slot, kept] = [null, state];
+    [slot, kept] = [new Slot(crypto.randomUUID()), state];
     await openById(usualId());
   });
 }
 
 const usualId = () => state.server.started?.id ?? state.projects[0]?.id ?? "example:village";
 
-// A tab that is loaded again shows what it showed.
+// A tab that is loaded again shows what it showed, unless the studio was started anew with something to open.
 export async function openFirst() {
   const moved = [];
   const move = async (project) => {

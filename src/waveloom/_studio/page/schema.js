@@ -6,15 +6,19 @@ import { state } from "./store.js";
 // Every other list of names holds tiles and tags.
 const NOT_TILES = ["sides", "side", "sockets", "layers", "level", "samples", "where"];
 
-export const isTable = (value) => value?.constructor === Object;
-export const valueAt = (recipe, path) => path.reduce((value, step) => value?.[step], recipe);
+const own = (outer, step) => (outer !== undefined && Object.hasOwn(outer, step) ? outer[step] : undefined);
+
+export const isTable = (value) => value instanceof Object && !Array.isArray(value);
+export const valueAt = (recipe, path) => path.reduce(own, recipe);
 export const isWithin = (path, outer) => outer.every((step, depth) => step === path[depth]);
 export const keyIn = (path) => path.findLast((step) => typeof step === "string");
 
 // Undefined removes the value.
 export function putAt(recipe, path, value) {
-  const emptyFor = (step) => (typeof step === "number" ? [] : {});
-  const parent = path.slice(0, -1).reduce((outer, step, depth) => (outer[step] ??= emptyFor(path[depth + 1])), recipe);
+  let parent = recipe;
+  for (const [depth, step] of path.slice(0, -1).entries()) {
+    parent = parent[step] = own(parent, step) ?? (typeof path[depth + 1] === "number" ? [] : {});
+  }
   if (value !== undefined) parent[path.at(-1)] = value;
   else if (Array.isArray(parent)) parent.splice(path.at(-1), 1);
   else delete parent[path.at(-1)];
@@ -72,13 +76,17 @@ export function* slotsOf(value, schema = state.server.schema, path = []) {
 
 // Whether the names there are the model's. A coarse recipe has a model of its own.
 export const namesTiles = (path) => path[0] === "tags" || (path[0] !== "coarse" && !NOT_TILES.includes(keyIn(path)));
-export const isKeyedByTiles = (path) => namesTiles(path) && ["tiles", "weights"].includes(path.at(-1));
+const isKeyedByTiles = (path) => namesTiles(path) && ["tiles", "weights"].includes(path.at(-1));
+
+// A pair may name one variant of a tile, as "road 1".
+const means = (path, name) => (word) =>
+  word === name || (["neighbors", "exceptions"].includes(path[0]) && word.replace(/ \d+$/, "") === name);
 
 // Where the recipe names a tile or a tag: the paths of lists that hold it, and of tables that have it as a key.
 export function usesOf(recipe, name) {
   const uses = ({ path, shape, value }) =>
     shape.type === "names"
-      ? namesTiles(path) && list(value).includes(name)
+      ? namesTiles(path) && list(value).some(means(path, name))
       : shape.type === "map" && isKeyedByTiles(path) && Object.hasOwn(value, name);
   return [...slotsOf(recipe)].filter(uses).map(({ path }) => path);
 }
@@ -90,6 +98,6 @@ export function replaceUses(recipe, name, others) {
     if (isTable(value)) {
       for (const other of others) value[other] ??= value[name];
       delete value[name];
-    } else putAt(recipe, path, [...new Set(list(value).flatMap((one) => (one === name ? others : [one])))]);
+    } else putAt(recipe, path, [...new Set(list(value).flatMap((one) => (means(path, name)(one) ? others : [one])))]);
   }
 }

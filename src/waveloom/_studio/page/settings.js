@@ -49,19 +49,19 @@ function isAutoByDefault() {
 
 const isAuto = () => (state.recipe.model ? state.recipe.model === "auto" : isAutoByDefault());
 
-function sizeFields({ recipe, model }) {
-  const usual = model?.usual_size ?? recipe.size ?? [48, 48];
+// Where the recipe gives none, a drawn map or a side view may have decided it.
+function sizeFields({ recipe, model, size }) {
+  const isOwn = !recipe.size && size && size.length === model?.dimensions;
+  const usual = isOwn ? size : (model?.usual_size ?? recipe.size ?? [48, 48]);
+  const sized = (axis, cells) =>
+    usual.map((length, other) => (other === axis ? cells : recipe.size?.[other]) ?? length);
   const side = (label, axis) => {
-    const resize = (cells) =>
-      set(
-        "size",
-        usual.map((length, other) => (other === axis ? cells : recipe.size?.[other]) ?? length),
-      );
+    const resize = (cells) => set("size", sized(axis, cells));
     const more = { min: 1, step: 1, max: 1 << 20, placeholder: usual[axis] };
     return h("div.field", { key: label }, labelled(label, numberInput(recipe.size?.[axis], resize, more)));
   };
   const labels = usual.length === 3 ? ["Width", "Depth", "Height"] : ["Width", "Height"];
-  return h("div.field.wide", { id: idOf(["size"]) }, h("div.sides", {}, labels.map(side)), complaintAt(["size"]));
+  return h("div.field.wide", { id: idOf(["size"]) }, h("div.sides", {}, labels.map(side)), complaintAt(["size"], true));
 }
 
 function control(key) {
@@ -69,8 +69,9 @@ function control(key) {
   if (key === "size") return sizeFields(state);
   if (key === "seed") return recipeField(key, { onset: (seed) => set(key, seed ?? 1) });
   if (key === "n" || key === "symmetry") return recipeField(key, { placeholder: model?.[key] });
-  if (key === "model")
-    return recipeField(key, { placeholder: `default (${isAutoByDefault() ? "auto" : "overlapping"})` });
+  if (key === "colors") return recipeField(key, { placeholder: "all" });
+  if (key === "tile_size") return recipeField(key, { placeholder: "not cut" });
+  if (key === "model") return recipeField(key, { placeholder: isAutoByDefault() ? "(auto)" : "(overlapping)" });
   if (!isAuto()) return recipeField(key);
   const shape = { type: "choice", choices: [true, false], options: [] };
   if (CHOSEN_BY_AUTO.includes(key)) return recipeField(key, { shape, placeholder: "auto" });
@@ -83,7 +84,7 @@ for (const [id, keys] of Object.entries(PANELS)) panel(id, () => form(keys));
 
 panel("preferences", () => [
   h("p.hint", {}, "Make tiles commoner or rarer: everywhere, along an axis, in a region or beside others."),
-  recipeField("preferences", { isBare: true, label: "Preference" }),
+  recipeField("preferences", { isBare: true }),
 ]);
 
 panel("more", ({ server }) => {

@@ -20,6 +20,7 @@ export let state = {
   view: "Map",
   unfolded: [], // the ids of the cards and pickers that are open
   model: null, // the project's latest that loaded, without its constraints
+  size: null, // of the project's latest map
   neighbours: null, // `of` has what may touch each tile whose sides are open, in a model of that many `tiles`
   waits: [], // the requests that are taking long, each with `share` and `stop`
   disk: null, // a `problem` with the project's files on disk, or a `version` of them that awaits the user's word

@@ -3,7 +3,7 @@
 import { button, h, labelled, list, nameInput, question, remover, textInput } from "./dom.js";
 import { idOf, toggleFold } from "./folds.js";
 import { field, setAt } from "./form.js";
-import { labelOf } from "./labels.js";
+import { labelOf, singular } from "./labels.js";
 import { panel } from "./panel.js";
 import { edit } from "./project.js";
 import { isTable, replaceUses, usesOf } from "./schema.js";
@@ -35,7 +35,7 @@ function rename(tag, name) {
 function userAt([key, step]) {
   const kind = key === "constraints" && state.recipe.constraints[step].kind;
   if (kind) return `Constraint ${step + 1} (${kind})`;
-  return `${labelOf(key).replace(/s$/, "")} ${typeof step === "number" ? step + 1 : `“${step}”`}`;
+  return `${singular(labelOf(key))} ${typeof step === "number" ? step + 1 : `“${step}”`}`;
 }
 
 async function remove(tag) {
@@ -43,7 +43,8 @@ async function remove(tag) {
   const uses = usesOf(state.recipe, tag).filter(([key, step]) => key !== "tags" || step !== tag);
   const rule = state.recipe.tags[tag];
   const tagged = state.model?.tiles.filter(({ tags }) => tags.includes(tag)).map(({ name }) => name);
-  const members = isTable(rule) ? [...new Set(tagged)] : list(rule).filter((name) => name !== tag);
+  const isListed = !isTable(rule) && !uses.some(([key]) => key === "tiles");
+  const members = isListed ? list(rule).filter((name) => name !== tag) : [...new Set(tagged)];
   const users = h(
     "ul",
     {},
@@ -53,6 +54,7 @@ async function remove(tag) {
   const answer = uses.length ? await question(`Delete “${tag}”? These use it:`, users, ...answers) : DROP;
   if (!answer) return;
   edit(({ recipe }) => {
+    for (const tile of Object.values(recipe.tiles ?? {})) tile.tags &&= tile.tags.filter((other) => other !== tag);
     replaceUses(recipe, tag, answer === KEEP ? members : []);
     delete recipe.tags[tag];
   });
@@ -68,7 +70,7 @@ function tagCard([tag, rule]) {
       "div.line",
       {},
       textInput(tag, (name) => rename(tag, name), { className: "name", ariaLabel: `Name of the tag ${tag}` }),
-      !isTable(rule) && button("all / not", asRule, { className: "bare", title: "Intersect sets, or leave tiles out" }),
+      !isTable(rule) && button("Refine", asRule, { className: "bare", title: "Intersect sets, or leave tiles out" }),
       remover("×", () => remove(tag), { className: "bare", ariaLabel: `Delete the tag ${tag}` }),
     ),
     field(path, schema, { label: tag, isBare: true }),

@@ -4,6 +4,7 @@ import { spoken } from "./art.js";
 import { button, h, labelled, nameInput, numberInput } from "./dom.js";
 import { idOf, isUnfolded, toggleFold, unfold } from "./folds.js";
 import { complaintAt, fields, matters, recipeField, setAt } from "./form.js";
+import { hintOf, labelOf } from "./labels.js";
 import { pairsOf } from "./pairs.js";
 import { panel } from "./panel.js";
 import { pictureOf } from "./picker.js";
@@ -25,7 +26,7 @@ function details(name) {
   const { model, recipe, server } = state;
   const path = ["tiles", name];
   const idle = model?.learnt ? ONLY_OF_TILE_SETS : [];
-  const hidden = ["weight", ...idle].filter((key) => !(key !== "weight" && matters([...path, key])));
+  const hidden = ["weight", ...idle.filter((key) => !matters([...path, key]))];
   const remove = recipe.source ? "Clear its keys" : "Remove this tile";
   return h(
     "div.card",
@@ -52,7 +53,7 @@ function row(name) {
       button(heading, () => toggleFold(path), { className: "heading", ariaExpanded: isUnfolded(path) }),
       numberInput(recipe.tiles?.[name]?.weight, (weight) => setWeight(name, weight), more),
     ),
-    complaintAt(path),
+    complaintAt(path, true),
     complaintAt([...path, "weight"]),
     isUnfolded(path) && details(name),
   );
@@ -64,6 +65,16 @@ function declare(name) {
   unfold(["tiles", name]);
 }
 
+// These lists can be long.
+function folded(key) {
+  const [isOpen, count] = [isUnfolded([key]), state.recipe[key]?.length ?? 0];
+  const heading = [labelOf(key), h("span.hint", {}, count)];
+  return [
+    button(heading, () => toggleFold([key]), { className: "heading", key, title: hintOf(key), ariaExpanded: isOpen }),
+    isOpen && recipeField(key, { isBare: true }),
+  ];
+}
+
 panel("tiles", ({ model, recipe }) => {
   const names = [...new Set([...(recipe.source ? (model?.names ?? []) : []), ...Object.keys(recipe.tiles ?? {})])];
   const listed = names.filter((name, place) => place < MOST_LISTED || matters(["tiles", name]));
@@ -73,7 +84,7 @@ panel("tiles", ({ model, recipe }) => {
     complaintAt(["tiles"]),
     listed.length < names.length && h("p.hint", {}, `Only the first ${MOST_LISTED} are listed.`),
     !recipe.source && h("div.field", {}, labelled("New tile", nameInput(declare))),
-    (!model?.learnt || matters(["neighbors"])) && recipeField("neighbors"),
-    recipeField("exceptions"),
+    (!model?.learnt || matters(["neighbors"])) && folded("neighbors"),
+    folded("exceptions"),
   ];
 });

@@ -17,24 +17,28 @@ function followed(text, schema, value, path = []) {
   return { path, text };
 }
 
+function unknownIn(message) {
+  return message.match(/unknown tile(?: or tag)? (['"])(.*?)\1\. /)?.[2].replaceAll("\\\\", "\\");
+}
+
 // Gives its `path`, the `text` to put beside it, and any name that is `unknown`. Pins count as constraints.
-export function located(message, recipe) {
+function located(message, recipe) {
   const { schema, settings } = state.server;
-  const slots = [...slotsOf(recipe)];
-  const file = slots.find(({ shape, value }) => shape.type === "file" && message.startsWith(`${value}: `));
-  const unknown = file
-    ? undefined
-    : message.match(/unknown tile(?: or tag)? (['"])(.*?)\1\. /)?.[2].replaceAll("\\\\", "\\");
-  const spelt = message.replace(/^constraint (\d+)/, "constraints.$1").replace(/^tile (['"])(.*?)\1: /, "tiles.$2: ");
-  const found = file ? { path: [], text: message } : followed(spelt, schema, recipe);
+  const isNamedFirst = ({ shape, value }) => shape.type === "file" && message.startsWith(`${value}: `);
+  const [file, unknown] = [[...slotsOf(recipe)].find(isNamedFirst), unknownIn(message)];
+  const spelt = message
+    .slice(file ? file.value.length + 2 : 0)
+    .replace(/^constraint (\d+)/, "constraints.$1")
+    .replace(/^tile (['"])(.*?)\1: /, "tiles.$2: ");
+  const found = followed(spelt, schema, recipe);
   // A message about one of the map's settings always begins with its key.
   const isMeant = (path) => (found.path.length ? isWithin(path, found.path) : !settings.includes(path[0]));
-  const use = usesOf(recipe, unknown).find(isMeant);
+  const use = unknown !== undefined && usesOf(recipe, unknown).find(isMeant);
   if (use) return { ...found, unknown, path: isTable(valueAt(recipe, use)) ? [...use, unknown] : use };
   if (found.path.length) return found;
   const key = [...message.matchAll(/`(\w+)/g)].map((match) => match[1]).find((word) => word in schema.properties);
   const fallback = list(recipe.source).length ? ["source"] : ["tiles"];
-  return { ...found, path: key ? [key] : (file?.path ?? fallback) };
+  return { text: message, path: key ? [key] : (file?.path ?? fallback) };
 }
 
 let latest = {};
