@@ -65,8 +65,8 @@ function locksCard(locks) {
   return h("div.card.line", { key: "locks" }, text, button("Unlock them", unlock, { className: "bare" }));
 }
 
-panel("constraints", ({ recipe, pins, locks }) =>
-  h(
+function content({ recipe, pins, locks }) {
+  return h(
     "div.fieldset",
     { id: idOf(["constraints"]) },
     (recipe.constraints ?? []).map(ruleCard),
@@ -74,5 +74,7 @@ panel("constraints", ({ recipe, pins, locks }) =>
     locks && locksCard(locks),
     complaintAt(["constraints"]),
     appender(["constraints"], ruleSchema(), "Constraint", startingValues),
-  ),
-);
+  );
+}
+
+panel("constraints", content, ["pins", "locks", "blamed"]);

@@ -123,7 +123,7 @@ async function showMap(order, firstPass, signal, report) {
   stage.classList.toggle("rough", map.rough);
   side.hidden = Boolean(map.grid);
   fill(side, !map.grid && failureCard(map, model));
-  report({ blamed: map.constraints ?? [], ...(String(map.size) !== String(state.size) && { size: map.size }) });
+  report({ blamed: map.constraints ?? [], size: map.size });
   showStatus();
 }
 

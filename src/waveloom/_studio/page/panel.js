@@ -3,9 +3,10 @@
 import { render } from "./dom.js";
 import { state, watch } from "./store.js";
 
-const KEYS = ["project", "recipe", "pins", "locks", "model", "size", "neighbours", "problem", "blamed", "unfolded"];
+const KEYS = ["project", "recipe", "model", "problem", "unfolded"];
 
-export function panel(id, content) {
+// `more` are the other keys of the state that it shows.
+export function panel(id, content, more = []) {
   const element = document.querySelector(`#${id} > div`);
   let [project, names] = [null, ""];
   const draw = () => {
@@ -14,6 +15,6 @@ export function panel(id, content) {
     [project, names] = [state.project.id, String(Object.keys(state.files))];
     render(element, content(state));
   };
-  watch(KEYS, draw);
+  watch([...KEYS, ...more], draw);
   watch(["files"], ({ files }) => names === String(Object.keys(files)) || draw()); // a stroke changes no name
 }

@@ -80,7 +80,7 @@ function control(key) {
 
 const form = (keys) => h("div.form", {}, keys.filter(applies).map(control));
 
-for (const [id, keys] of Object.entries(PANELS)) panel(id, () => form(keys));
+for (const [id, keys] of Object.entries(PANELS)) panel(id, () => form(keys), ["size"]);
 
 panel("preferences", () => [
   h("p.hint", {}, "Make tiles commoner or rarer: everywhere, along an axis, in a region or beside others."),

@@ -35,9 +35,14 @@ export let state = {
 const OUTDATED = { problem: null, blamed: [], notice: null, news: null };
 const watchers = [];
 
+const isSameList = (one, other) =>
+  Array.isArray(one) && one.length === other?.length && one.every((item, place) => item === other[place]);
+
+// A list that has the same items is not new.
 export function update(changes) {
   const isOutdated = ["order", "view"].some((key) => key in changes && changes[key] !== state[key]);
-  state = { ...state, ...(isOutdated && OUTDATED), ...changes };
+  const changed = Object.entries({ ...(isOutdated && OUTDATED), ...changes });
+  state = { ...state, ...Object.fromEntries(changed.filter(([key, value]) => !isSameList(value, state[key]))) };
   for (const watcher of watchers) watcher();
 }
 

@@ -75,7 +75,7 @@ function folded(key) {
   ];
 }
 
-panel("tiles", ({ model, recipe }) => {
+function content({ model, recipe }) {
   const names = [...new Set([...(recipe.source ? (model?.names ?? []) : []), ...Object.keys(recipe.tiles ?? {})])];
   const listed = names.filter((name, place) => place < MOST_LISTED || matters(["tiles", name]));
   return [
@@ -87,4 +87,6 @@ panel("tiles", ({ model, recipe }) => {
     (!model?.learnt || matters(["neighbors"])) && folded("neighbors"),
     folded("exceptions"),
   ];
-});
+}
+
+panel("tiles", content, ["neighbours"]);
