@@ -19,6 +19,7 @@ from test_docs import BLOCK, ROOT
 from tiled_files import noise, tmx
 
 import waveloom
+from waveloom._recipe.examples import examples
 from waveloom._studio import limits
 
 SAMPLE = "\n".join(ROOM)
@@ -42,6 +43,11 @@ def test_keys_override_an_example_or_what_was_opened(client):
     for name, keys in ("village", {"source": "village"}), ("maze", {}):
         found = client.post("/api/generate", json={"recipe": keys | {"seed": 2}}).json()
         assert found["grid"] == waveloom.generate(name, seed=2).grid.ravel().tolist()
+
+
+@pytest.mark.parametrize("name", examples())
+def test_every_example_loads(client, name):
+    assert "tiles" in client.post("/studio/model", json={"recipe": {"source": name}}).json()
 
 
 def test_world_regions(client):

@@ -2,6 +2,8 @@
 
 import itertools
 import re
+import tomllib
+from pathlib import Path
 
 import numpy as np
 from playwright.sync_api import expect
@@ -167,10 +169,29 @@ def test_preferences_zones_and_a_new_file_go_through_their_forms(ui, write):
     assert recipe["preferences"] == [{"tiles": ["grass"], "weight": [1, 5], "image": "slope.npy"}]
 
 
+def test_locks_moves_and_prefabs_go_through_their_forms(ui):
+    page = ui.page
+    ui.example("crypt", "56×40")
+    ui.group("Constraint 2").get_by_role("button", name="2. Prefab").click()
+    expect(page.get_by_role("combobox", name="Map", exact=True)).to_have_value("boss.txt")
+    ui.group("Constraint 13").get_by_role("button", name="13. Path").click()
+    page.get_by_role("button", name="Add a move").click()
+    page.get_by_role("button", name="Add a step").click()
+    page.get_by_label("Step 2", exact=True).fill("2, 0")
+    page.get_by_label("Remove lock 1").click()
+    page.get_by_role("button", name="Lock 1 key").click()
+    ui.group("Lock 1").get_by_label("Add to Door").click()
+    page.get_by_label("Add >", exact=True).click()  # which only the prefab has
+    ui.unpack()
+    path = tomllib.loads(Path("work/recipe.toml").read_text())["constraints"][12]
+    assert (path["moves"], path["locks"]) == ([{"via": [[1, 0], [2, 0]]}], [{"key": ["b"], "door": ["B", ">"]}])
+    assert Path("work/boss.txt").exists()
+
+
 CONTROLS = """async (paths) => {
-  const { unfold, idOf } = await import("./folds.js");
-  const lacks = (path) => unfold(path)?.id !== idOf(path) || !unfold(path).querySelector("input, select, button");
-  return paths.filter(lacks);
+  const [{ idOf }, { update }] = await Promise.all([import("./folds.js"), import("./store.js")]);
+  update({ unfolded: paths.flatMap((path) => [path, path.slice(0, 2)]).map(idOf) });
+  return paths.filter((path) => !document.getElementById(idOf(path))?.querySelector("input, select, button"));
 }"""
 
 

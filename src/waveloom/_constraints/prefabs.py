@@ -2,10 +2,9 @@
 
 import itertools
 from collections.abc import Iterator
-from typing import Annotated, Any, Literal
+from typing import Literal
 
 import numpy as np
-from pydantic import PlainValidator
 
 from .._abi import recipe as abi
 from .._model.check import Violation, positions
@@ -13,7 +12,7 @@ from .._model.fragments import HOLE, Shape
 from .._model.rules import Flags
 from .._model.tiles import TileGrid
 from .._model.windows import unwrapped
-from .._validation import file_or_array
+from .._validation import FileOrArray
 from .base import InWorld, Region, Rule, Whole, bounds_text, within_bounds
 from .board import Board
 from .lowering import Lowering, box_of, limit
@@ -21,7 +20,7 @@ from .lowering import Lowering, box_of, limit
 
 class Prefab(Rule):
     kind: Literal["prefab"]
-    map: Annotated[Any, PlainValidator(file_or_array, json_schema_input_type=str)]
+    map: FileOrArray
     min: Whole = 0
     max: Whole | None = None
     region: Region | None = None

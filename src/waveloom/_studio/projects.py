@@ -18,6 +18,7 @@ from typing import Any, NamedTuple
 
 from .._api.job import Job
 from .._api.model import Model, load, model_of
+from .._constraints.prefabs import Prefab
 from .._errors import BadInput, listing, within
 from .._formats.files import guarded
 from .._recipe.reading import document_of, recipe_path
@@ -125,6 +126,8 @@ def model_in(workspace: Workspace, document: Document) -> Loaded:
     if (recipe.timeout or 0) > MAX_SECONDS:
         raise BadInput(f"timeout: the server allows {MAX_SECONDS} seconds. Use the command line for longer.")
     shaping = {key: document[key] for key in Learning.model_fields if key in document}
+    if prefabs := [rule for rule in recipe.constraints if isinstance(rule, Prefab)]:  # which may bring tiles
+        shaping["constraints"] = [{"kind": rule.kind, "map": str(rule.map)} for rule in prefabs]
     learnt, warnings, read = _learnt(workspace, json.dumps(shaping))
     settings = {key: getattr(recipe, key) for key in recipe.model_fields_set - Learning.model_fields.keys()}
     settings["timeout"] = recipe.timeout or MAX_SECONDS

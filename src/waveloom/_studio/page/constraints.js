@@ -27,6 +27,7 @@ function startingValues(kind) {
     max_run: { length: 12 },
     path: { from: rare, to: rare, through: common, solid: common, jump_height: 3, jump_length: 3 },
     place: { at: Array(dimensions).fill(0) },
+    prefab: { min: 1 },
     rooms: { min_area: 4 },
     spacing: { tiles: rare, distance: 2 },
   };

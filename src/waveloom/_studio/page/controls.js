@@ -16,8 +16,8 @@ export function group({ label, isBare }, content, className = "fieldset") {
   return h("div", { className, role: "group", ariaLabel: label }, !isBare && h("span.caption", {}, label), content);
 }
 
-function text({ label, value }, onset) {
-  const input = textInput(value, (typed) => void onset(typed || undefined));
+function text({ label, value, shape }, onset) {
+  const input = textInput(value, (typed) => void onset(typed || undefined), { placeholder: shape.usual });
   return labelled(label, input);
 }
 
@@ -29,7 +29,7 @@ function number({ label, value, shape, placeholder = shape.usual ?? "" }, onset)
 
 function partsOfNumbers(key) {
   if (key === "region" || key === "reroll") return [...axes(), ..."whd".slice(0, axes().length)];
-  return /^(offset|(.*_)?at)$/.test(key) ? axes() : [];
+  return /^(offset|via|(.*_)?at)$/.test(key) ? axes() : [];
 }
 
 function numbers({ label, path, value, shape, placeholder = partsOfNumbers(keyIn(path)).join(", ") }, onset) {

@@ -44,11 +44,11 @@ function firstValue(schema, path) {
     names: wordsAt(path).slice(0, 1),
     choice: shape.choices?.[0],
     number: Math.max(1, shape.minimum ?? 1),
-    numbers: [1],
+    numbers: shape.least > 1 ? [1, 0, 0].slice(0, state.model?.dimensions ?? 2) : [1],
     flag: false,
     text: "",
     map: {},
-    list: [],
+    list: shape.type === "list" && shape.least ? [firstValue(shape.item, [...path, 0])] : [],
   };
   return shape.options[0].const ?? firsts[shape.type];
 }

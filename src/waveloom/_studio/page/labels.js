@@ -42,6 +42,6 @@ const WORDS = {
 };
 
 export const plainLabel = (key) => key[0].toUpperCase() + key.slice(1).replaceAll("_", " ");
-export const singular = (label) => ({ Neighbours: "Pair", All: "Set" })[label] ?? label.replace(/s$/, "");
+export const singular = (label) => ({ Neighbours: "Pair", All: "Set", Via: "Step" })[label] ?? label.replace(/s$/, "");
 export const labelOf = (key) => WORDS[key]?.[0] ?? plainLabel(key);
 export const hintOf = (key) => WORDS[key]?.[1];

@@ -15,7 +15,9 @@ const without = (table, keys) => Object.fromEntries(Object.entries(table).filter
 function attemptsAt({ recipe, files, server }) {
   const whole = without(recipe, server.settings);
   const plain = without(whole, ["tags", "exceptions", "coarse", ...(recipe.source ? ["tiles"] : [])]);
-  return [whole, plain].map((keys) => ({ recipe: keys, files }));
+  const prefabs = recipe.constraints?.filter(({ kind, map }) => kind === "prefab" && map) ?? []; // may bring tiles
+  const constraints = prefabs.map(({ kind, map }) => ({ kind, map }));
+  return [{ ...whole, constraints }, plain].map((keys) => ({ recipe: keys, files }));
 }
 
 // Refusals are left for the view to report, which meets them too.

@@ -45,12 +45,12 @@ export function shapeOf(schema, value) {
   }
   if (find("array")) {
     const item = find("array").items ?? find("array").prefixItems[0];
-    const items = optionsOf(item);
+    const [items, least] = [optionsOf(item), find("array").minItems ?? 0];
     if (items[0].enum && find("boolean")) return shape("choice", { choices: [false, true, ...items[0].enum] });
     if (items[0].enum) return shape("words", { words: items[0].enum });
-    if (items.every(isNumber)) return shape("numbers", { isWhole: items[0].type === "integer" });
+    if (items.every(isNumber)) return shape("numbers", { isWhole: items[0].type === "integer", least });
     if (String(items.map(({ type }) => type)) === "string,integer") return shape("names");
-    return shape("list", { item });
+    return shape("list", { item, least });
   }
   const [first] = options;
   if (first.enum) return shape("choice", { choices: first.enum });
