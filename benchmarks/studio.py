@@ -38,6 +38,17 @@ def strokes(page):
     )
 
 
+def first_pass(client):
+    project = client.get("/studio/examples/hamlet").json()
+
+    def seconds(seed, is_first):
+        order = {"files": project["files"], "recipe": project["recipe"] | {"seed": seed}, "first_pass": is_first}
+        return client.post("/studio/map", json=order).raise_for_status().elapsed.total_seconds()
+
+    first, whole = (1000 * median(seconds(seed, is_first) for seed in range(9)) for is_first in (True, False))
+    print(f"the hamlet's first pass comes after {first:.0f} ms, and the map that resembles takes {whole:.0f} ms")
+
+
 def stream(client):
     text = client.post("/api/steps", json={"recipe": {"source": "islands", "size": "256x256", "seed": 1}}).text
     frames = [record for record in map(json.loads, text.splitlines()) if "cells" in record]
@@ -67,6 +78,7 @@ def main():
         try:
             address = re.search(r"http://[\d.:]+", server.stdout.readline())[0]
             with httpx.Client(base_url=address, timeout=None, trust_env=False) as client:
+                first_pass(client)
                 stream(client)
                 responsiveness(client)
             with sync_playwright() as playwright:

@@ -119,7 +119,7 @@ def test_a_painting_survives_a_reload_and_gives_the_library_s_map(page, studio):
     field = page.find('//input[@aria-label="Width"]')
     field.send_keys(Keys.END, 2 * Keys.BACKSPACE, "20", Keys.TAB)
     page.wait_for("20×64")
-    page.find('//*[@id="kept"][.="Kept"]')
+    page.find('//*[@id="kept"][.="Autosaved"]')
     page.visit(studio)
     zipfile.ZipFile(io.BytesIO(page.download("Download recipe", "recipe.zip"))).extractall("work")
     with Image.open("work/sample.png") as sample:
@@ -130,10 +130,10 @@ def test_a_painting_survives_a_reload_and_gives_the_library_s_map(page, studio):
 
 
 def test_opened_files_show_in_every_view(page, write):
-    paths = write("a.tmx", tmx()), write("land.png", noise(16, 16))
+    recipe = 'source = "a.tmx"\nmodel = "adjacent"\nsize = [9, 8]'
+    paths = write("a.tmx", tmx()), write("land.png", noise(16, 16)), write("a.toml", recipe)
     page.driver.find_element("id", "files").send_keys("\n".join(str(Path(path).resolve()) for path in paths))
-    page.find('//*[@id="project"][.="a.tmx"]')
-    page.wait_for("48×48")
+    page.wait_for("9×8")
     page.until(lambda: page.lit("Map") > 0.3 and page.lit("Sample") > 0.3)
     for view, text in ("Watch", "0 decisions"), ("Seeds", "Seed 6"), ("Inspect", "trial runs"), ("World", "drag"):
         page.press(view)

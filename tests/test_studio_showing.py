@@ -79,3 +79,22 @@ def test_only_a_request_s_own_scene_is_read(client, write, route):
     order = {"name": str(Path(write("a.tmx", tmx())).resolve()), "layers": [], "level": []}
     more = {"origins": [0] * 16} if route == "repaint" else {}
     assert "outside" in client.post(f"/studio/{route}", json=order | more).json()["message"]
+
+
+def test_each_key_is_shown_with_its_doors_and_the_route_passes_them_in_order(client):
+    view = client.post("/studio/map", json=example(client, "crypt")).json()
+    overlays, result = {one["name"]: one for one in view["overlays"]}, waveloom.generate("crypt", seed=1)
+    moves = overlays["Path"]["moves"]
+    route = [overlays["Path"]["start"], *(cell for move in moves for cell in move["cells"][1:])]
+    assert list(map(tuple, route)) == result.route
+    assert len(overlays["Path"]["pickups"]) == (result.names == "$").sum()
+    for lock, (key, door) in zip(overlays["Keys"]["locks"], ["rR", "bB"], strict=True):
+        assert [lock["keys"], lock["doors"]] == [
+            np.argwhere(result.names == name)[:, ::-1].tolist() for name in (key, door)
+        ]
+        assert route.index(lock["keys"][0]) < min(route.index(at) for at in lock["doors"] if at in route)
+    [rooms] = [one for one in view["overlays"] if one["name"] == "Rooms"]
+    labels = np.reshape(rooms["labels"], result.grid.shape)
+    sizes = [(labels == labels[y, x]).sum() for x, y in (caption["at"] for caption in rooms["captions"])]
+    assert [caption["text"] for caption in rooms["captions"]] == list(map(str, sizes))
+    assert (len(sizes), max(sizes)) == (result.measures["rooms"], result.measures["largest_room"])

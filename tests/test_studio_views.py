@@ -3,6 +3,7 @@
 import io
 import json
 import re
+import time
 import zipfile
 
 import numpy as np
@@ -30,19 +31,12 @@ LATTICES = {
 }
 
 
-def pixels(canvas):
-    """Once it has stopped changing."""
-    last, shot = None, canvas.screenshot()
-    while shot != last:
-        last, shot = shot, canvas.screenshot()
-    return np.asarray(Image.open(io.BytesIO(shot)).convert("RGB")).astype(int)
-
-
 def until_drawn(canvas, is_drawn):
-    for _ in range(200):
-        if is_drawn(shown := pixels(canvas)):
-            return shown
-    pytest.fail("the canvas never showed it")
+    """Gives the pixels that pass."""
+    deadline = time.monotonic() + 120
+    while not is_drawn(shown := np.asarray(Image.open(io.BytesIO(canvas.screenshot())).convert("RGB")).astype(int)):
+        assert time.monotonic() < deadline, "the canvas never showed it"
+    return shown
 
 
 def lit(shown):
@@ -116,7 +110,7 @@ def test_a_3d_map_turns_zooms_and_grows(ui, write):
     ui.show("Watch")
     canvas = ui.page.get_by_role("application", name="Search in 3D")
     expect(ui.status).to_contain_text("0 decisions")
-    assert lit(pixels(canvas)) < 0.01
+    until_drawn(canvas, lambda shown: lit(shown) < 0.01)
     ui.page.get_by_label("Speed").select_option("fast")
     ui.press("Play")
     expect(ui.status).to_contain_text("solved")

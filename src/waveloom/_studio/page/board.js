@@ -8,7 +8,12 @@ const LARGEST = 2048; // pixels along a side
 // Colours are 0xRRGGBBAA.
 export const NOTHING_FITS = 0xff3060ff;
 export const channels = (colour) => [24, 16, 8, 0].map((shift) => (colour >>> shift) & 255);
-export const css = (colour) => `#${(colour >>> 0).toString(16).padStart(8, "0")}`;
+
+// The mean colour of a sprite is dimmed by the clear pixels around its art.
+function undimmed(colour) {
+  const [red, green, blue, alpha] = channels(colour);
+  return `rgb(${[red, green, blue].map((level) => (level * 255) / (alpha || 255)).join(" ")})`;
+}
 
 // Its `paint` gives a cell a share of a tile's art, and the rest of one colour.
 export const emptyBoard = (model, size, largest = LARGEST) =>
@@ -124,7 +129,7 @@ class SpriteBoard {
       const [tile, share, colour] = look;
       if (share < 1) {
         const corners = lattice.polygon(cell).map((corner) => this.#inPixels(corner));
-        Object.assign(pen, { globalAlpha: 1, fillStyle: css(colour | 255) }).fill(trace(new Path2D(), corners));
+        Object.assign(pen, { globalAlpha: 1, fillStyle: undimmed(colour) }).fill(trace(new Path2D(), corners));
       }
       pen.globalAlpha = share;
       this.model.draw(pen, tile, ...box);

@@ -55,7 +55,7 @@ function locks({ locks }) {
   return {
     legend: locks.map(({ key, door }, number) => ({
       colours: [colourOf(number)],
-      text: `${number + 1}: ${key} opens ${door}`,
+      text: `Key ${number + 1} (${key}) opens door ${number + 1} (${door})`,
     })),
     tint: (at) => doors.get(at),
     draw(view, layer) {
@@ -79,6 +79,7 @@ function locks({ locks }) {
 // Each move has its `name`, and `cells` from where it begins to where it ends.
 function route({ moves, start, goal, pickups }) {
   const names = [...new Set(moves.map(({ name }) => name))];
+  const doublesBack = new Set(moves.map(({ cells }) => String(cells.at(-1)))).size < moves.length;
   const keyOf = (name) => ({
     colours: [moveColour(name)],
     text: `${name} × ${moves.filter((move) => move.name === name).length}`,
@@ -105,6 +106,7 @@ function route({ moves, start, goal, pickups }) {
         const points = cells.map((at) => onScreen(view, at));
         return { name, points: name === "jump" ? arc(points, view.zoom) : points };
       });
+      if (doublesBack) keepRight(lines, 0.22 * view.zoom);
       for (const name of names) {
         const path = new Path2D();
         for (const line of lines) if (line.name === name) path.addPath(lineThrough(line.points));
@@ -137,6 +139,20 @@ function arc(points, zoom) {
     const share = step / 16;
     return [x0 + (x1 - x0) * share, y0 * (1 - share) ** 2 + 2 * control * share * (1 - share) + y1 * share ** 2];
   });
+}
+
+// Moves each point aside, so that the way there and the way back lie apart.
+function keepRight(lines, pixels) {
+  const points = lines.flatMap((line) => line.points);
+  const differs = (point) => (other) => String(other) !== String(point);
+  const moved = points.map((point, place) => {
+    const near = [points.slice(Math.max(0, place - 2), place).reverse(), points.slice(place + 1, place + 3)];
+    const [before, after] = near.map((others) => others.find(differs(point)) ?? point);
+    const [dx, dy] = [after[0] - before[0], after[1] - before[1]];
+    const scale = pixels / (Math.hypot(dx, dy) || 1);
+    return [point[0] - dy * scale, point[1] + dx * scale];
+  });
+  for (const line of lines) line.points = moved.splice(0, line.points.length);
 }
 
 function drawArrows(view, lines) {

@@ -6,11 +6,11 @@ import { boardOf } from "./board.js";
 import { button, fill, h, labelled, numberInput } from "./dom.js";
 import { overlap, SQUARES } from "./lattice.js";
 import { order } from "./project.js";
-import { ask, Latest, Refusal } from "./server.js";
+import { ask, Latest, Refusal, Stopped } from "./server.js";
 import { Viewport } from "./viewport.js";
 
 const [SIDE, MOST_KEPT] = [64, 160];
-const viewport = new Viewport("World", draw);
+const viewport = Object.assign(new Viewport("World", draw), { centre: SQUARES.centre([0, 0]) });
 const [toolbar, leftOut, trouble] = [h("div.group.toolbar"), h("div.notes"), h("div.notes", { ariaLive: "polite" })];
 const status = h("p.status", { role: "status" });
 const fetching = new Latest();
@@ -37,7 +37,7 @@ function inSight() {
 
 function nearestMissing() {
   const [x, y] = centreCell();
-  const distance = (block) => Math.hypot(block[0] + SIDE / 2 - x, block[1] + SIDE / 2 - y);
+  const distance = (block) => Math.hypot(block[0] + (SIDE - 1) / 2 - x, block[1] + (SIDE - 1) / 2 - y);
   const isMissing = (block) => !world.squares.has(String(block)) && !world.failures.has(String(block));
   return inSight()
     .filter(isMissing)
@@ -84,7 +84,7 @@ async function fetchMissing(signal) {
   }
 }
 
-// A failure costs only its own square.
+// A failure costs only its own square, and Stop all that are in sight.
 async function fetchSquare(own, region, signal) {
   try {
     const { size, grid, kept } = await ask("/studio/region", { ...own.order, region }, signal);
@@ -94,7 +94,8 @@ async function fetchSquare(own, region, signal) {
     if (own.squares.size > MOST_KEPT) own.squares.delete([...own.squares.keys()].find((key) => !seen.has(key)));
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    own.failures.set(String(region), error.message);
+    const lost = error instanceof Stopped && own === world ? inSight() : [region];
+    for (const block of lost) own.failures.set(String(block), error.message);
   }
   if (own === world) showTrouble();
 }
