@@ -5,6 +5,8 @@
    *background*, which has no seam when it is repeated, and rewrite that in patches.
 3. Local again, in scanline order.
 4. Backtracking alone, which can prove that there is no map.
+5. With `connected`, local again, but leaning hard towards its tiles or, in the next lap, away from them. Where lines
+   never end, only a map that is nearly all one thing is connected.
 """
 
 from .._abi.job import OUT_OF_BUDGET, OUT_OF_MEMORY, RUNNING
@@ -22,7 +24,7 @@ from .state import FOREVER, Search
 from .views import look
 from .wave import link_cells, reset_wave
 
-_LOCAL, _BACKGROUND, _SCANLINE, _BACKTRACKING, _RUNGS = range(5)
+_LOCAL, _BACKGROUND, _SCANLINE, _BACKTRACKING, _LEANING, _RUNGS = range(6)
 _BACKTRACKS = 16  # in a row, before a reopening
 _PATIENCE = 16
 _CONFLICTS = 1000  # for the first attempt by backtracking alone
@@ -38,7 +40,6 @@ def begin_first_attempt(search: Search) -> None:
     usual = _SMALL_MAP_WORK + 64 * wave.cells * (wave.patterns + 32)
     attempt.budget = search.job.work_allowed or int(min(search.board.settings.budget * usual, FOREVER))
     _begin_attempt(search)
-    wave.reach = wave.patterns
 
 
 def begin_next_attempt(search: Search) -> int:
@@ -67,6 +68,8 @@ def _suits(search: Search, rung: int) -> bool:
     settings = search.board.settings
     if rung == _BACKGROUND:
         return settings.recovery != RESTART and _can_have_background(search)
+    if rung == _LEANING:
+        return len(search.recipe.connections) > 0
     return rung != _SCANLINE or settings.order == AUTO_ORDER
 
 
@@ -87,6 +90,7 @@ def _begin_attempt(search: Search) -> None:
         attempt.backtracks_allowed, attempt.patience = _BACKTRACKS, _PATIENCE * _effort(search)
         if rung == _SCANLINE:
             order = SCANLINE
+    search.design.steering.lean = 0 if rung != _LEANING else -1 if attempt.rung // _RUNGS % 2 else 1
     attempt.conflict_limit, attempt.work_limit = search.blame.conflicts + conflicts, attempt.budget
     _return_to_start(search, order, is_complete=rung != _BACKGROUND)
     if rung == _BACKGROUND:
@@ -94,12 +98,10 @@ def _begin_attempt(search: Search) -> None:
 
 
 def _return_to_start(search: Search, order: int, is_complete: bool) -> None:
-    """A short reach saves most of the work of propagating, for a few conflicts. Recovery extends it if it does."""
-    attempt, wave, patterns = search.attempt, search.wave, search.wave.patterns
-    is_thorough = attempt.restarts > 0 or attempt.keeps_whole_trail or search.board.settings.constrained
+    attempt, wave = search.attempt, search.wave
     reset_wave(wave)
     reset_history(search, is_complete)
-    reset_recovery(search, patterns if is_thorough else max(4, min(14, patterns // 9), patterns // 27))
+    reset_recovery(search)
     reset_mending(search, is_copying=len(search.job.guide) > 0 and not attempt.keeps_whole_trail)
     drop_best(search)
     set_order(search.ranking, order, search.board.settings.noise, search.random.state)

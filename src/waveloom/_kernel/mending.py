@@ -6,8 +6,10 @@ same one with a smaller fault.
 """
 
 from .._abi.job import RUNNING, SOLVED
+from .._abi.recipe import COUNT
 from .best import keep_as_best, reopen_around_queue, restore_best
 from .filters import broken_constraint, judge
+from .filters.counts import counts_hold
 from .filters.design import ANYTHING, faulty_cell
 from .history import forget
 from .random import below, one_in
@@ -17,6 +19,8 @@ from .views import restrict
 from .wave import enqueue
 
 _FAILURES_ALLOWED = 32  # mends without a gain, for each unit of patience
+_FAILURES_TO_ALLOW_CUTS = 4
+_NEAR = 8  # sites, by which a count is missed
 _REWRITE_RADIUS = 12
 _REWRITES = 6  # of each cell, on average
 WORSE, AS_GOOD, BETTER = range(3)
@@ -24,7 +28,8 @@ WORSE, AS_GOOD, BETTER = range(3)
 
 def reset_mending(search: Search, is_copying: bool) -> None:
     search.mending.failures = search.mending.rewrites = 0
-    search.mending.is_copying, search.mending.saves_phase = is_copying, False
+    search.mending.saves_phase = search.mending.allows_cuts = False
+    search.mending.is_copying = is_copying
 
 
 def ask_for_rewrites(search: Search) -> None:
@@ -38,14 +43,18 @@ def mend(search: Search) -> int:
     """Called when every cell is decided. Returns the status."""
     design, verdict, mending, best = search.design, search.design.verdict, search.mending, search.best
     mending.is_copying = False
-    # The best map is known to pass the filters before its own. It is judged again only to get a new demand.
-    passes = judge(design, mending.filter if best.was_restored else 0, finished=True)
+    was_trusted = mending.is_trusted and best.exists
+    mending.is_trusted = _is_far_from_a_count(search)
+    if mending.is_trusted:
+        passes = False
+    else:  # the best map is known to pass the filters before its own. It is judged again only to get a new demand
+        passes = judge(design, mending.filter if best.was_restored and not was_trusted else 0, finished=True)
     if not passes and search.attempt.patience == 0:
         return recover(search, faulty_cell(design), broken_constraint(design))
     if passes and mending.rewrites == 0:
-        mending.saves_phase = False
+        mending.saves_phase = mending.allows_cuts = False
         return SOLVED
-    outcome = _compare_with_best(search)
+    outcome = BETTER if was_trusted and not mending.is_trusted else _compare_with_best(search)
     needs_gain = len(search.job.guide) > 0  # a repair should change nothing for nothing
     if outcome == WORSE or (outcome == AS_GOOD and needs_gain and not best.was_restored):
         restore_best(search)
@@ -59,6 +68,18 @@ def mend(search: Search) -> int:
         return STUCK
     _begin_mend(search)
     return RUNNING
+
+
+def _is_far_from_a_count(search: Search) -> bool:
+    """If so, the verdict has it. Counts cost nothing to judge, so the filters before them wait until it is near."""
+    filters, first = search.recipe.filters, 0
+    if not search.best.exists or search.mending.fault <= _NEAR or search.mending.filter == len(filters):
+        return False
+    if filters[search.mending.filter].kind != COUNT:
+        return False
+    while filters[first].kind != COUNT:
+        first += 1
+    return not (counts_hold(search.design) or judge(search.design, first, finished=True))
 
 
 def _compare_with_best(search: Search) -> int:
@@ -76,6 +97,7 @@ def _begin_mend(search: Search) -> None:
     reset_record(search)
     mending.total += 1
     mending.saves_phase = False
+    mending.allows_cuts = mending.failures > _FAILURES_TO_ALLOW_CUTS and one_in(search.random, 2)
     if not verdict.fault:
         mending.rewrites -= 1
         enqueue(wave, below(search.random, wave.cells))
@@ -85,7 +107,8 @@ def _begin_mend(search: Search) -> None:
     for demand in demands:
         enqueue(wave, search.board.cell_of[demand.site])
         mending.saves_phase |= demand.state != ANYTHING
-    mending.saves_phase &= not one_in(search.random, 3)
+    is_far_off = search.recipe.filters[verdict.filter].kind == COUNT and verdict.fault > _NEAR  # so change is welcome
+    mending.saves_phase &= not (is_far_off or one_in(search.random, 3))
     reopen_around_queue(search, verdict.radius + reopening_radius(mending.failures + 1))
     for demand in demands:
         if demand.state != ANYTHING and not restrict(search.design.views, demand.view, demand.site, demand.state):

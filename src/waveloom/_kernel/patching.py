@@ -155,7 +155,6 @@ def _begin_patch(search: Search) -> None:
                 enqueue(wave, other)
     patching.cells, patching.backtracks = wave.trail_length, 0
     patching.spent += patching.cells
-    wave.reach = search.recovery.reach
 
 
 def _lacking_pattern(search: Search, cell: int) -> int:

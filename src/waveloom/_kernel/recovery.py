@@ -14,16 +14,23 @@ from .primitives import sqrt
 from .state import STUCK, Search
 from .wave import NO_CELL, enqueue
 
-# Propagation reaches further while there is more than one conflict for this many decided cells.
+# Propagation reaches further while there is more than one conflict for this many decided cells, and back when not.
 _CONFLICT_PRICE = 200
 _CONFLICTS_ON_TRUST = 5
+_NEAR, _NEAR_WITH_CONSTRAINTS, _MOST_DOUBLINGS = 256, 32, 8  # filters need a full reach at once, but not far
 _STREAK_ALLOWED = 64  # reopenings without a record, for each unit of patience
 _STREAK_IN_A_MEND = 3
 _CELLS_ON_TRUST = 1024  # that count as decided before any is
 
 
-def reset_recovery(search: Search, reach: int) -> None:
-    search.recovery.reach, search.recovery.reopened = reach, 0
+def reset_recovery(search: Search) -> None:
+    """A short reach saves most of the work of propagating, for a few conflicts. If they are many, it grows."""
+    recovery, patterns = search.recovery, search.wave.patterns
+    recovery.short_reach = max(4, min(14, patterns // 9), patterns // 27)
+    restarts, is_constrained = search.attempt.restarts, search.board.settings.constrained
+    recovery.reach = recovery.least_reach = patterns if restarts or is_constrained else recovery.short_reach
+    recovery.near = (_NEAR_WITH_CONSTRAINTS if is_constrained else _NEAR) << min(restarts, _MOST_DOUBLINGS)
+    search.recovery.reopened = 0
     reset_record(search)
 
 
@@ -37,6 +44,8 @@ def note_progress(search: Search) -> None:
         recovery.credit += recovery.fewest_undecided - undecided
         recovery.fewest_undecided = undecided
         recovery.backtracks = recovery.streak = 0
+        if recovery.reach > recovery.least_reach and recovery.credit > _CONFLICTS_ON_TRUST * _CONFLICT_PRICE:
+            recovery.reach, recovery.credit = max(recovery.reach // 2, recovery.least_reach), 0
 
 
 def blame(search: Search, cell: int, culprit: int) -> None:
@@ -89,9 +98,10 @@ def _note_conflict(search: Search, cell: int, culprit: int) -> None:
     record.counts[cell] += 1
     if record.cell == NO_CELL or record.counts[cell] >= record.counts[record.cell]:
         blame(search, cell, culprit)
-    recovery.credit -= _CONFLICT_PRICE
+    if recovery.backtracks == 0:  # the rest are the same trouble
+        recovery.credit -= _CONFLICT_PRICE
     if recovery.credit < -_CONFLICTS_ON_TRUST * _CONFLICT_PRICE:
-        search.wave.reach = recovery.reach = min(2 * recovery.reach, search.wave.patterns)
+        recovery.reach = min(2 * recovery.reach, search.wave.patterns)
         recovery.credit = 0
 
 

@@ -18,6 +18,7 @@ from .wave import NO_CELL, begin_epoch, has_room_for_an_epoch
 
 TRAIL_KEPT = 4096  # entries: enough to undo many epochs, and few enough to stay in cache
 _JUDGED_AT_EACH_STEP = 4096  # cells, in a search that could end in a proof
+_CUTTING_STREAK = 3  # reopenings, after which a region may be cut off, for a mend to bridge at a better place
 _SHAPING_STREAK = 32  # reopenings, after which a dull map is better than none
 
 
@@ -28,7 +29,7 @@ def advance(search: Search, until: int) -> int:
         cell, search.rejected, search.is_offered = search.rejected, NO_CELL, False
         status = _at_conflict(search, cell, CALLER)
     while status == RUNNING:
-        conflict = propagate(search.propagator, wave, until)
+        conflict = _propagate(search, until)
         if conflict != NO_CELL:
             status = _at_conflict(search, conflict, MODEL)
         elif wave.work >= until:
@@ -45,6 +46,21 @@ def advance(search: Search, until: int) -> int:
         else:
             status = _at_fixed_point(search)
     return status
+
+
+def _propagate(search: Search, until: int) -> int:
+    """Where lines never end, a decision's effects cross the map. Far away they matter little, but cost as much."""
+    wave, recovery = search.wave, search.recovery
+    if search.attempt.unranked or search.attempt.keeps_whole_trail:
+        wave.reach = wave.patterns
+        return propagate(search.propagator, wave, until)
+    wave.reach = recovery.reach
+    while wave.head < min(wave.tail, recovery.near) and wave.work < until:
+        conflict = propagate(search.propagator, wave, min(until, wave.work + recovery.near - wave.head))
+        if conflict != NO_CELL:
+            return conflict
+    wave.reach = recovery.short_reach
+    return propagate(search.propagator, wave, until)
 
 
 def _is_patching(search: Search) -> bool:
@@ -77,6 +93,7 @@ def _filter(search: Search) -> int:
         return RUNNING
     has_time = search.attempt.patience > 0 and search.recovery.streak < _SHAPING_STREAK
     design.may_shape = has_time and not search.history.is_complete
+    design.may_fall_apart = search.recovery.streak >= _CUTTING_STREAK or search.mending.allows_cuts
     cell, constraint = prune(design)
     return RUNNING if cell == NO_CELL else _at_conflict(search, cell, constraint)
 
@@ -101,7 +118,6 @@ def _at_fixed_point(search: Search) -> int:
     needs_trail = search.attempt.keeps_whole_trail or _is_patching(search)
     if not needs_trail and (wave.trail_length > TRAIL_KEPT or should_shape):
         forget(search)
-    wave.reach = search.recovery.reach
     decide(search, cell, choose(search, cell, _is_patching(search)))
     return RUNNING
 

@@ -64,7 +64,10 @@ class Recovery(Struct):
     streak: int  # reopenings since the last record
     reopened: int  # cells, in this attempt
     reach: int  # of propagation, once the start is settled
-    credit: int  # cells decided, less a price for each conflict, since the reach last grew
+    least_reach: int  # in this attempt
+    near: int  # the visits of an epoch, after which it has only the short reach
+    short_reach: int
+    credit: int  # cells decided, less a price for each conflict, since the reach last changed
     reopenings: int  # in all attempts
 
 
@@ -97,6 +100,8 @@ class Mending(Struct):
     fault: int
     failures: int  # mends since it last got better
     total: int  # mends in all attempts
+    is_trusted: bool  # whether the best map has changed since the filters before the counts last judged it
+    allows_cuts: bool  # whether this mend may cut a region, to be judged only by the result
     saves_phase: bool  # whether this mend gives each cell its old pattern, where that still fits
     rewrites: int  # mends still to make at random, with no fault
     is_copying: bool  # whether a map under repair is still being copied as it is, with no filters

@@ -24,6 +24,7 @@ class Steering(Struct):
     views: Ref[Views]
     aims: Array[Aim]
     count: int  # of those in use
+    lean: int  # 1 or -1 to take as much or as little as can be of what is only mildly aimed at
     matches: Table[U16]  # [aims, patterns] tiles of the aim's view in each window
 
 
@@ -61,7 +62,8 @@ def score_aims(steering: Steering, cell: int, options: Array[U32], scores: Array
     for number in range(steering.count):
         aim = steering.aims[number]
         if steering.views.states[aim.view, site] != UNCOVERED:
-            bias = _bias_of(aim, steering.views)
+            leans = steering.lean != 0 and aim.limit == MILD
+            bias = steering.lean * int(STEEP * BIT) if leans else _bias_of(aim, steering.views)
             for index in range(len(options)):
                 scores[index] += bias * steering.matches[number, options[index]]
 

@@ -97,7 +97,7 @@ def judge(design: Design, first: int, finished: bool) -> bool:
     while verdict.filter < len(filters):
         verdict.demanded, verdict.radius, verdict.reason, verdict.spot = 0, 0, UNSAID, NO_SITE
         verdict.fault = _judge(filters[verdict.filter].kind, design, filters[verdict.filter].index, finished)
-        _charge(design, design.board.sites.size >> 5)
+        _charge(design, 8 if filters[verdict.filter].kind == COUNT else design.board.sites.size >> 5)
         if verdict.fault:
             assert verdict.demanded > 0
             return False

@@ -6,9 +6,23 @@ from ..random import below, one_in
 from ..steering import MILD, add_aim
 from ..views import EITHER, IN, OUT, covered, is_in, may_be_in, restrict
 from .design import ANYTHING, Design, demand
-from .flood import NO_SITE, add, begin, bridge, door_view, fill_region, is_linked, keep_within, list_pockets, wall_up
+from .flood import (
+    NO_SITE,
+    add,
+    begin,
+    door_view,
+    fill_region,
+    is_linked,
+    keep_within,
+    list_pockets,
+    reached,
+    wall_up,
+    widen,
+)
 
 _NATURAL = 0.8  # of the share that the weights would give
+_MOST_STEPS = 8192  # of one search for pockets. The few that are larger cost less to mend than to look for
+_POCKET_PRICE = 16  # in sites, which each pocket adds to a fault beyond its own
 
 
 def prepare_connection(design: Design, index: int) -> None:
@@ -24,9 +38,11 @@ def prune_connection(design: Design, index: int) -> int:
         site = _find_new_loop(design, rule)
         if site != NO_SITE:
             return site
+    if design.may_fall_apart:
+        return NO_SITE
     keep_within(flood, rule.view, rule.has_doors, only_certain=False)
     _seed_cuts(design)
-    for pocket in list_pockets(flood, NO_SITE):
+    for pocket in list_pockets(flood, NO_SITE, _MOST_STEPS):
         site = _seal(design, pocket)
         if site != NO_SITE:
             return site
@@ -52,7 +68,7 @@ def _closes_loop(design: Design, site: int) -> bool:
     for direction in range(flood.neighbours.width):
         if is_linked(flood, site, direction):
             add(flood, flood.neighbours[site, direction], NO_SITE)
-    return flood.size > 1 + len(list_pockets(flood, site))
+    return flood.size > 1 + len(list_pockets(flood, site, UNLIMITED))
 
 
 def _seed_cuts(design: Design) -> None:
@@ -91,23 +107,54 @@ def _seal(design: Design, pocket: int) -> int:
 def judge_connection(design: Design, index: int, finished: bool) -> int:
     rule, flood, random = design.recipe.connections[index], design.flood, design.random
     keep_within(flood, rule.view, rule.has_doors, only_certain=False)
-    since, regions, blamed = flood.number, 0, 0
+    since, pockets, blamed, outside, largest, in_largest = flood.number, -1, 0, 0, 0, 0
     for site in range(design.board.sites.size):
         if is_in(design.views, rule.view, site) and flood.marks[site] <= since:
             size = fill_region(flood, site)
-            regions += 1
-            if one_in(random, regions):
-                blamed = flood.queue[below(random, size)]
-    if regions <= 1:
+            member = flood.queue[below(random, size)]
+            if size > largest:
+                size, member, largest, in_largest = largest, in_largest, size, member
+            pockets, outside = pockets + 1, outside + size
+            if pockets and one_in(random, pockets):
+                blamed = member
+    if pockets <= 0:
         return 0 if rule.loops_allowed else _count_loops(design, rule)
-    if one_in(random, 4):  # the narrowest gap may be one that nothing can cross
+    if one_in(random, 6):
         demand(design, rule.view, blamed, ANYTHING)
+    elif one_in(random, 3):  # every gap may be one that nothing can cross
+        _demand_erosion(design, blamed)
     else:
-        fill_region(flood, blamed)
-        gap, site = bridge(flood, random, rule.view, UNLIMITED)
-        design.verdict.radius = gap // 2
-        demand(design, rule.view, site, IN)
-    return (regions - 1) * len(flood.neighbours.flat)  # worse than any loops
+        _demand_bridge(design, blamed)
+    return len(flood.neighbours.flat) + _POCKET_PRICE * pockets + outside  # worse than any loops
+
+
+def _demand_erosion(design: Design, pocket: int) -> None:
+    """Of the sites that a flood reaches last, without which the rest of the pocket is still one piece."""
+    size = fill_region(design.flood, pocket)
+    for site in design.flood.queue[max(0, size - (1 << below(design.random, 7))) : size]:
+        demand(design, design.flood.view, site, OUT)
+
+
+def _demand_bridge(design: Design, pocket: int) -> None:
+    """Across one of the narrowest gaps between a pocket and the rest of the view."""
+    flood, random, first, end = design.flood, design.random, 0, NO_SITE
+    fill_region(flood, pocket)
+    skipped = below(random, 1 << below(random, 6))
+    for site in reached(flood):
+        flood.parents[site] = NO_SITE
+    while first < flood.size and skipped >= 0:
+        first = widen(flood, first)
+        for site in flood.queue[first : flood.size]:
+            if skipped >= 0 and may_be_in(design.views, flood.view, site):
+                end, skipped = site, skipped - 1
+    is_exact = one_in(random, 2)  # or else the search finds its own way, which may bend
+    demand(design, flood.view, pocket if end == NO_SITE else end, ANYTHING)
+    while end != NO_SITE and flood.parents[end] != NO_SITE:
+        site, end = end, flood.parents[end]
+        for direction in range(flood.neighbours.width):
+            if flood.neighbours[site, direction] == end:
+                demand(design, door_view(flood, direction), site, IN if is_exact else ANYTHING)
+                demand(design, door_view(flood, opposite(direction)), end, IN if is_exact else ANYTHING)
 
 
 def _count_loops(design: Design, rule: Connection) -> int:

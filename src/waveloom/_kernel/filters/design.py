@@ -55,6 +55,7 @@ class Design(Struct):
     bounds: Array[Bounds]  # [counts] in sites of this map
     verdict: Verdict
     may_shape: bool  # whether filters may also refuse what is legal but dull
+    may_fall_apart: bool  # whether a cut is left for the mends to bridge
 
 
 def demand(design: Design, view: int, site: int, state: int) -> None:

@@ -4,8 +4,7 @@ from ..._abi.recipe import UNLIMITED
 from ..._abi.structs import I32, U32, Array, Ref, Struct, Table
 from ..grid import opposite
 from ..primitives import Arena, allocate, inlined
-from ..random import Random, below
-from ..views import EITHER, IN, OUT, Views, is_in, may_be_in, restrict
+from ..views import EITHER, IN, OUT, Views, is_in, restrict
 
 NO_SITE = -1
 
@@ -128,21 +127,6 @@ def widen(flood: Flood, first: int) -> int:
     return end
 
 
-def bridge(flood: Flood, random: Random, goals: int, within: int) -> tuple[int, int]:
-    """The distance from the flood to the nearest site that may be in a view, and one of the first steps there."""
-    first = gap = 0
-    while first < flood.size:
-        first = widen(flood, first)
-        gap += 1
-        for site in flood.queue[first : flood.size]:
-            if may_be_in(flood.views, goals, site):
-                step = site
-                for _ in range(gap - 1 - below(random, min(gap - 1, within))):
-                    step = flood.parents[step]
-                return gap, step
-    return gap, 0
-
-
 def wall_up(flood: Flood, view: int, first: int) -> int:
     """Keeps the queue's sites from `first` on out of a view. Returns the site of a conflict, if there is one."""
     for site in flood.queue[first : flood.size]:
@@ -151,18 +135,19 @@ def wall_up(flood: Flood, view: int, first: int) -> int:
     return NO_SITE
 
 
-def list_pockets(flood: Flood, without: int) -> Array[U32]:
+def list_pockets(flood: Flood, without: int, most_steps: int) -> Array[U32]:
     """A site of each region, but one, that holds some of the queue's sites. `without` counts as a wall.
 
     A front grows from each site, one step each in turn, and fronts that meet merge. It ends when one is left, so it
-    costs about as much as the pockets and the detours, however large the last region is.
+    costs about as much as the pockets and the detours, however large the last region is. It misses those that need
+    more steps than it may take.
     """
     left, listed, found = flood.size, flood.size, 0
     for seed in reached(flood):
         flood.parents[seed] = flood.heads[seed] = flood.tails[seed] = seed
         flood.nexts[seed] = NO_SITE
-    while left > 1:
-        kept = 0
+    while left > 1 and most_steps > 0:
+        kept, most_steps = 0, most_steps - listed
         for front in flood.queue[:listed]:
             if left > 1 and flood.parents[front] == front:
                 left -= _advance(flood, front, without)
