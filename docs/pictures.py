@@ -22,6 +22,7 @@ GALLERY = (
     ("dungeon", "hamlet", "town"),
     ("village", "cave", "building"),
     ("islands", "maze", "blossom"),
+    ("crypt", "mine"),
     ("platformer",),
 )
 GALLERY_WIDTH = 960
@@ -40,6 +41,9 @@ def save(
 def run(block: re.Match[str]) -> str:
     """Saves a block's picture, or returns the block with the message of its clash."""
     options = {"constraints": [], "preferences": [], "seed": SEED} | tomllib.loads(block["recipe"])
+    for prefab in options["constraints"]:
+        if "map" in prefab:
+            prefab["map"] = examples()[block["example"]].with_name(prefab["map"])
     for preference in options["preferences"]:
         if "image" in preference:
             preference["image"] = PICTURES / preference["image"]
@@ -49,8 +53,15 @@ def run(block: re.Match[str]) -> str:
         if block["picture"]:
             raise
         return f"```toml\n{block['recipe']}```\n\n```text\n{clash}\n```"
-    save(result.image(), block["picture"])
+    save(with_route(result), block["picture"])
     return block[0]
+
+
+def with_route(result: waveloom.Result) -> Image.Image:
+    picture = result.image().convert("RGB")
+    side = picture.width / result.grid.shape[-1]
+    ImageDraw.Draw(picture).line([((x + 0.5) * side, (y + 0.5) * side) for x, y in result.route], "#ff30c0", 2)
+    return picture
 
 
 def disc() -> Image.Image:
@@ -134,7 +145,8 @@ def gallery() -> Image.Image:
 if __name__ == "__main__":
     PICTURES.mkdir(exist_ok=True)
     save(disc(), "disc.png")
-    PAGE.write_text(BLOCK.sub(run, PAGE.read_text("utf-8")), "utf-8")
+    for page in PAGE, PAGE.with_name("levels.md"):
+        page.write_text(BLOCK.sub(run, page.read_text("utf-8")), "utf-8")
     save(sample_and_result(examples()["hamlet"].with_suffix(".tmx")), "hamlet.png", colours=256)
     overworld = waveloom.generate("overworld", seed=SEED).image()
     save(overworld.reduce(2), "overworld.png", Image.Quantize.FASTOCTREE, 128)

@@ -109,7 +109,7 @@ def _begin_mend(search: Search) -> None:
         mending.saves_phase |= demand.state != ANYTHING
     is_far_off = search.recipe.filters[verdict.filter].kind == COUNT and verdict.fault > _NEAR  # so change is welcome
     mending.saves_phase &= not (is_far_off or one_in(search.random, 3))
-    reopen_around_queue(search, verdict.radius + reopening_radius(mending.failures + 1))
+    reopen_around_queue(search, reopening_radius(mending.failures + 1))
     for demand in demands:
         if demand.state != ANYTHING and not restrict(search.design.views, demand.view, demand.site, demand.state):
             restore_best(search)

@@ -95,7 +95,7 @@ def judge(design: Design, first: int, finished: bool) -> bool:
     verdict, filters = design.verdict, design.recipe.filters
     verdict.filter, verdict.fault = first, 0
     while verdict.filter < len(filters):
-        verdict.demanded, verdict.radius, verdict.reason, verdict.spot = 0, 0, UNSAID, NO_SITE
+        verdict.demanded, verdict.reason, verdict.spot = 0, UNSAID, NO_SITE
         verdict.fault = _judge(filters[verdict.filter].kind, design, filters[verdict.filter].index, finished)
         _charge(design, 8 if filters[verdict.filter].kind == COUNT else design.board.sites.size >> 5)
         if verdict.fault:

@@ -30,7 +30,6 @@ class Verdict(Struct):
     spot: int  # the site that is at fault, if it is not that of the first demand
     demands: Array[Demand]
     demanded: int  # at least 1, if there is a fault
-    radius: int  # that a mend needs beyond the usual
 
 
 class Bounds(Struct):

@@ -1,6 +1,8 @@
 """Sites of a view that may not be close, or too many in a row."""
 
-from ..._abi.recipe import SQUARE, Run, Spacing
+from collections.abc import Callable
+
+from ..._abi.recipe import SQUARE
 from ..grid import opposite
 from ..random import one_in
 from ..views import IN, OUT, is_in
@@ -8,9 +10,9 @@ from .design import Design, demand
 from .flood import NO_SITE, add, begin, wall_up, widen
 
 
-def _is_crowded(design: Design, rule: Spacing, site: int) -> bool:
+def _is_crowded(design: Design, index: int, site: int) -> bool:
     """Leaves in the flood the site, and then those that are too near it."""
-    flood, first = design.flood, 0
+    rule, flood, first = design.recipe.spacings[index], design.flood, 0
     begin(flood)
     add(flood, site, NO_SITE)
     for _ in range(rule.distance - 1):
@@ -23,30 +25,10 @@ def _is_crowded(design: Design, rule: Spacing, site: int) -> bool:
     return False
 
 
-def prune_spacing(design: Design, index: int) -> int:
-    views, rule = design.views, design.recipe.spacings[index]
-    for touched in range(views.touched_count):
-        site = views.touched[touched]
-        is_new = views.changes[rule.view, touched] == IN
-        if is_new and (_is_crowded(design, rule, site) or wall_up(design.flood, rule.view, 1) != NO_SITE):
-            return site
-    return NO_SITE
-
-
-def judge_spacing(design: Design, index: int, finished: bool) -> int:
-    rule, fault, blamed = design.recipe.spacings[index], 0, 0
-    for site in range(design.board.sites.size):
-        if is_in(design.views, rule.view, site) and _is_crowded(design, rule, site):
-            fault += 1
-            if one_in(design.random, fault):
-                blamed = site
-    demand(design, rule.view, blamed, OUT)
-    return fault
-
-
-def _runs_too_far(design: Design, rule: Run, site: int) -> bool:
+def _runs_too_far(design: Design, index: int, site: int) -> bool:
     """Leaves in the flood the site, and then the ends of its runs that may grow no more."""
     flood, sites, neighbours = design.flood, design.board.sites, design.board.neighbours
+    rule = design.recipe.runs[index]
     # A run that outgrows the longest line has gone round a wrapping map, and has no end.
     longest = min(
         rule.longest, max(sites.width, sites.height, sites.depth) if sites.settings.lattice == SQUARE else sites.size
@@ -68,22 +50,39 @@ def _runs_too_far(design: Design, rule: Run, site: int) -> bool:
     return False
 
 
-def prune_run(design: Design, index: int) -> int:
-    views, rule = design.views, design.recipe.runs[index]
-    for touched in range(views.touched_count):
-        site = views.touched[touched]
-        is_new = views.changes[rule.view, touched] == IN
-        if is_new and (_runs_too_far(design, rule, site) or wall_up(design.flood, rule.view, 1) != NO_SITE):
-            return site
-    return NO_SITE
+def _functions_of(
+    view_of: Callable[[Design, int], int], is_broken: Callable[[Design, int, int], bool]
+) -> tuple[Callable[[Design, int], int], Callable[[Design, int, bool], int]]:
+    """How a rule prunes and judges, given its test of one site."""
+
+    def prune(design: Design, index: int) -> int:
+        views, view = design.views, view_of(design, index)
+        for touched in range(views.touched_count):
+            site, is_new = views.touched[touched], views.changes[view, touched] == IN
+            if is_new and (is_broken(design, index, site) or wall_up(design.flood, view, 1) != NO_SITE):
+                return site
+        return NO_SITE
+
+    def judge(design: Design, index: int, finished: bool) -> int:
+        view, fault, blamed = view_of(design, index), 0, 0
+        for site in range(design.board.sites.size):
+            if is_in(design.views, view, site) and is_broken(design, index, site):
+                fault += 1
+                if one_in(design.random, fault):
+                    blamed = site
+        demand(design, view, blamed, OUT)
+        return fault
+
+    return prune, judge
 
 
-def judge_run(design: Design, index: int, finished: bool) -> int:
-    rule, fault, blamed = design.recipe.runs[index], 0, 0
-    for site in range(design.board.sites.size):
-        if is_in(design.views, rule.view, site) and _runs_too_far(design, rule, site):
-            fault += 1
-            if one_in(design.random, fault):
-                blamed = site
-    demand(design, rule.view, blamed, OUT)
-    return fault
+def _spaced_view(design: Design, index: int) -> int:
+    return design.recipe.spacings[index].view
+
+
+def _run_view(design: Design, index: int) -> int:
+    return design.recipe.runs[index].view
+
+
+prune_spacing, judge_spacing = _functions_of(_spaced_view, _is_crowded)
+prune_run, judge_run = _functions_of(_run_view, _runs_too_far)
