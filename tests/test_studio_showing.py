@@ -89,10 +89,9 @@ def test_each_key_is_shown_with_its_doors_and_the_route_passes_them_in_order(cli
     assert list(map(tuple, route)) == result.route
     assert len(overlays["Path"]["pickups"]) == (result.names == "$").sum()
     for lock, (key, door) in zip(overlays["Keys"]["locks"], ["rR", "bB"], strict=True):
-        assert [lock["keys"], lock["doors"]] == [
-            np.argwhere(result.names == name)[:, ::-1].tolist() for name in (key, door)
-        ]
-        assert route.index(lock["keys"][0]) < min(route.index(at) for at in lock["doors"] if at in route)
+        assert [{result.names[y, x] for x, y in lock[kind]} for kind in ("keys", "doors")] == [{key}, {door}]
+        passed = [result.names[y, x] for x, y in route]
+        assert route.index(lock["keys"][0]) == passed.index(key) < passed.index(door)
     [rooms] = [one for one in view["overlays"] if one["name"] == "Rooms"]
     labels = np.reshape(rooms["labels"], result.grid.shape)
     sizes = [(labels == labels[y, x]).sum() for x, y in (caption["at"] for caption in rooms["captions"])]

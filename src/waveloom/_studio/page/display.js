@@ -208,6 +208,7 @@ export class Display {
     if (!this.#map) return;
     if (this.#mode !== "cells") return this.#pictures.has(this.#map) && view.image(this.#pictures.get(this.#map));
     view.image(this.#board.canvas);
+    if (this.#top) view.outline(0, 0, ...view.size, "#5a6276", 1); // a slice may be all air
     for (const draw of this.#drawings) draw?.(view);
     for (const { at, colour, isOutline } of this.#marks) {
       const [x, y, z = 0] = this.#positionAt(at);

@@ -53,7 +53,7 @@ export class Space {
   #gl = null;
   #deck = null;
   #kit = null; // the tiles' bodies
-  #scene = null;
+  #size = null;
   #view = {};
   #fitted = true;
 
@@ -80,7 +80,7 @@ export class Space {
       const { bodies, textures, tiles, height } = await ask("/studio/bodies", order, signal);
       const images = await Promise.all(textures.map(imageOf));
       const meshes = bodies.map((parts) => parts.map((part) => meshOf(part, images)));
-      [this.#kit, this.#scene] = [{ look: model.look, meshes, tiles, height }, null];
+      this.#kit = { look: model.look, meshes, tiles, height };
     }
     return true;
   }
@@ -88,8 +88,8 @@ export class Space {
   // `tileAt` gives a cell's tile, or -1 for none. Marks have `at`, `colour` as [r, g, b, a], and `scale`.
   // A route has `cells` and `colour`.
   show({ size, tileAt, marks, routes }) {
-    const isResized = String(size) !== String(this.#scene?.size);
-    this.#scene = { size };
+    const isResized = String(size) !== String(this.#size);
+    this.#size = size;
     this.#deck ??= this.#start();
     if (isResized) this.fit();
     const solids = this.#kit.meshes.length ? this.#bodies(tileAt) : this.#voxels(tileAt);
@@ -97,8 +97,8 @@ export class Space {
   }
 
   fit() {
-    if (!this.#scene) return;
-    const [width, depth, layers = 1] = this.#scene.size;
+    if (!this.#size) return;
+    const [width, depth, layers = 1] = this.#size;
     const box = [width, -depth, layers * this.#kit.height];
     const pixels = Math.min(this.element.clientWidth, 1.1 * this.element.clientHeight) || 600;
     this.#look({
@@ -133,7 +133,7 @@ export class Space {
   }
 
   get #cells() {
-    return this.#scene.size.reduce((cells, length) => cells * length);
+    return this.#size.reduce((cells, length) => cells * length);
   }
 
   // `lift` is the share of a cell's height above its floor.
@@ -142,12 +142,12 @@ export class Space {
   }
 
   #place(at, lift) {
-    const [width, depth] = this.#scene.size;
+    const [width, depth] = this.#size;
     return this.#point([at % width, Math.floor(at / width) % depth, Math.floor(at / width / depth)], lift);
   }
 
   #floor() {
-    const [width, depth] = this.#scene.size;
+    const [width, depth] = this.#size;
     const ring = [
       [0, 0],
       [width, 0],
@@ -188,7 +188,7 @@ export class Space {
 
   // Those that others hide on all six sides are left out.
   #voxels(tileAt) {
-    const [width, depth, layers = 1] = this.#scene.size;
+    const [width, depth, layers = 1] = this.#size;
     const colours = Array.from({ length: this.#cells }, (_, at) => this.#kit.tiles[tileAt(at)]?.color);
     const isFilled = (at) => colours[at]?.[3] > 0;
     const axes = [
