@@ -169,6 +169,18 @@ def test_preferences_zones_and_a_new_file_go_through_their_forms(ui, write):
     assert recipe["preferences"] == [{"tiles": ["grass"], "weight": [1, 5], "image": "slope.npy"}]
 
 
+def test_a_mask_is_added_through_its_form(ui, write):
+    ui.new()
+    ui.unfold("Your own map")
+    with ui.page.expect_file_chooser() as chooser:
+        ui.page.get_by_label("Mask", exact=True).select_option(label="Another file…")
+    chooser.value.set_files(write("sample.png", np.array([[0, 255]], np.uint8)))
+    expect(ui.page.get_by_label("Mask", exact=True)).to_have_value("new-sample.png")
+    ui.settle()
+    names = ui.names()
+    assert (GRASS in names[:, :30], GRASS in names[:, 34:]) == (False, True)
+
+
 def test_locks_moves_and_prefabs_go_through_their_forms(ui):
     page = ui.page
     ui.example("crypt", "56×40")

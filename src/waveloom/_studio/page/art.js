@@ -16,9 +16,10 @@ export class Model {
   static #latest = { atlas: null };
 
   static async of(description) {
-    const { atlas } = description;
-    const art =
-      Model.#latest.atlas === atlas ? Model.#latest : { atlas, image: await imageOf(atlas), sized: new Map() };
+    // A blank tile, such as a mask adds, may leave the atlas as it was.
+    const [{ atlas }, count] = [description, description.tiles.length];
+    const isSame = Model.#latest.atlas === atlas && Model.#latest.count === count;
+    const art = isSame ? Model.#latest : { atlas, count, image: await imageOf(atlas), sized: new Map() };
     Model.#latest = art;
     const lattice = description.lattice ? new Lattice(description.lattice) : SQUARES;
     return Object.assign(new Model(), description, art, { lattice });
