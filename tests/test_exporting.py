@@ -177,6 +177,7 @@ def test_a_failure_names_its_spot_and_its_constraint():
         ({"seed": -1}, abi.WRONG_ARGUMENT),
         ({"pins": [{"tiles": "tower", "at": (-1, 0)}]}, abi.WRONG_PIN),
         ({"pins": [{"tiles": "tower", "region": (1, 1, (1 << 63) - 1, 1)}]}, abi.WRONG_PIN),
+        ({"pins": [{"tiles": [], "at": (1, 1)}]}, abi.WRONG_PIN),
         ({"reroll": (0, 0, 2, 2)}, abi.WRONG_MAP),
         ({"drawn": [-1] * 5}, abi.WRONG_MAP),
         ({"size": (2, 1), "drawn": [-1, -2]}, abi.WRONG_MAP),

@@ -7,7 +7,6 @@ import shutil
 import pytest
 from kits import write_kit
 from playwright.sync_api import expect
-from studio_page import browser  # noqa: F401 (a fixture)
 from test_web_runtime import node
 
 import waveloom
@@ -49,7 +48,7 @@ def kit(tmp_path_factory):
 
 
 @pytest.fixture
-def page(browser):  # noqa: F811
+def page(browser):
     """It may ask for nothing but itself, and raise nothing."""
     with browser.new_context(offline=True) as context:
         page, faults = context.new_page(), []

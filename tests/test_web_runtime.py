@@ -15,7 +15,6 @@ import pytest
 from exported_jobs import JOBS, prepared
 from kits import write_kit
 from programs import program, require
-from studio_page import browser  # noqa: F401 (a fixture)
 from test_docs import BLOCK, ROOT
 
 import waveloom
@@ -95,7 +94,7 @@ def test_the_module_s_own_behaviour(here, write):
     assert re.search(r"# pass [1-9]", node("--test", "--test-reporter=tap", "web_runtime.test.mjs"))
 
 
-def test_a_page_and_a_worker_make_python_s_map(here, write, browser):  # noqa: F811
+def test_a_page_and_a_worker_make_python_s_map(here, write, browser):
     size, wanted = prepared("dungeon", write)
     write("make.js", IN_A_BROWSER)
     write("blank.html", "<!doctype html>")

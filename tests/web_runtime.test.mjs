@@ -31,7 +31,7 @@ test("generateAsync gives the same map, or is cancelled", async () => {
 test("a drawn seed is told, and the size is the recipe's", () => {
   const map = village.generate();
   assert.deepEqual(map.size, village.size);
-  assert.deepEqual(village.generate({ seed: map.seed }), map);
+  assert.deepEqual(village.generate({ seed: map.seed, drawn: null, pins: null }), map);
 });
 
 test("tiles are found by name and by tag", () => {
@@ -53,18 +53,23 @@ test("a failure has its status and its spot", () => {
 test("wrong requests are refused, and do the next no harm", () => {
   const before = village.generate(request);
   for (const [wrong, cause] of [
-    [{ sede: 1 }, /sede is unknown/],
+    [{ sede: 1 }, /no key sede/],
+    [7, /cannot be 7/],
     [{ seed: 1.5 }, /seed must be/],
     [{ seed: -1 }, /seed is negative/],
     [{ size: [4, 4, 4] }, /size must be a list of 2/],
     [{ size: [0, 0] }, /size/],
     [{ size: [8192, 8192] }, /too little memory/],
     [{ pins: [{ tiles: "towr", at: [1, 1] }] }, /"towr"/],
-    [{ pins: [{ tiles: "tower" }] }, /at must be/],
+    [{ pins: [{ tiles: "tower" }] }, /one place/],
+    [{ pins: [{ tiles: "tower", at: [1] }] }, /at must be/],
+    [{ pins: [{ tiles: "tower", at: [1, 1], size: [4, 4] }] }, /no key size/],
+    [{ pins: [{ tiles: [], at: [1, 1] }] }, /has no tiles/],
+    [{ drawn: {} }, /drawn must be/],
     [{ pins: [{ tiles: "tower", region: [1, 1, 0, 1] }] }, /above 0/],
     [{ pins: [{ tiles: "tower", at: [48, 1] }] }, /pin lies outside/],
     [{ size: [2, 1], drawn: [HOLE, "grass"] }, /drawn map must/],
-    [{ reroll: [0, 0, 1, 1] }, /drawn map must/],
+    [{ reroll: [0, 0, 1, 1] }, /region to reroll/],
   ]) {
     assert.throws(() => village.generate(wrong), refusal(cause), JSON.stringify(wrong));
   }

@@ -17,13 +17,13 @@ MESSAGES = {
     DAMAGED: "The recipe is damaged, cut short or not a .wlr file. Export it again.",
     TOO_NEW: "The recipe was exported by a newer Waveloom. Write the runtime again with that release.",
     WRONG_SIZE: "The size does not suit the recipe. Give a length for each of its dimensions, with room for its "
-    "windows and regions. One with a drawn map or a mask has just one size.",
+    "windows and regions, and at most 8192 x 8192 cells. One with a drawn map or a mask has just one size.",
     WRONG_ARGUMENT: "A seed is negative, a tile does not exist, or an array is missing or has the wrong length.",
     TOO_LITTLE_MEMORY: "There is too little memory for this map. Give it more, or use a smaller size.",
     MISALIGNED: "The recipe's bytes and the run's memory must each begin at a multiple of 8.",
-    WRONG_PIN: "A pin lies outside the map or its mask, or lacks a flag for each tile.",
-    WRONG_MAP: "The drawn map must have a tile or a hole for each cell, and leave something to fill. "
-    "A region to reroll must lie within it.",
+    WRONG_PIN: "A pin lies outside the map or its mask, or has no tiles.",
+    WRONG_MAP: "The drawn map must have a tile or a hole for each cell of the size that is asked for, and leave "
+    "something to fill. A region to reroll needs a drawn map, and must lie within it.",
     UNKNOWN_NAME: "The recipe has no tile or tag of that name.",
     FAILED_CHECK: "The finished map broke a rule, so the recipe is damaged or Waveloom has a fault. Export it again.",
 }

@@ -70,7 +70,7 @@ def prepare_order(order: Order, request: Request) -> int:
 
 
 def _add_pin(order: Order, requested: RequestedPin, index: int, tile_set: int) -> bool:
-    if len(requested.tiles) != order.settings.tiles or not address_of(requested.tiles):
+    if len(requested.tiles) != order.settings.tiles or not address_of(requested.tiles) or _is_empty(requested.tiles):
         return False
     order.tile_sets[tile_set] = requested.tiles
     order.pins[index] = on_stack(Pin)
@@ -83,6 +83,13 @@ def _add_pin(order: Order, requested: RequestedPin, index: int, tile_set: int) -
         if len(order.job.mask) == 0 or order.job.mask[_site_in(order.job, box, place)]:
             return True
     return False
+
+
+def _is_empty(flags: Array[U8]) -> bool:
+    for flag in flags:
+        if flag:
+            return False
+    return True
 
 
 def _volume(box: Box) -> int:

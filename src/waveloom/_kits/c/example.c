@@ -82,8 +82,9 @@ static int tell(const waveloom_recipe *recipe, const waveloom_request *request, 
     if (status != WAVELOOM_SOLVED) {
         fprintf(stderr, "%s\n", waveloom_message(status));
         if (report.x >= 0) {
-            fprintf(stderr, "It failed most at (%" PRId64 ", %" PRId64 ", %" PRId64 "). %s\n", report.x, report.y,
-                    report.z, report.constraint);
+            fprintf(stderr, "The trouble is at (%" PRId64 ", %" PRId64, report.x, report.y);
+            if (recipe->dimensions == 3) fprintf(stderr, ", %" PRId64, report.z);
+            fprintf(stderr, ")%s%s.\n", *report.constraint ? ", with " : "", report.constraint);
         }
         return status == WAVELOOM_IMPOSSIBLE ? EXIT_IMPOSSIBLE : EXIT_GAVE_UP;
     }

@@ -35,7 +35,7 @@ export interface Request {
   size?: readonly number[];
   pins?: readonly Pin[];
   /** A map of this recipe, or just its grid. Its tiles are kept, and each HOLE is filled. */
-  drawn?: JsonMap | ArrayLike<number>;
+  drawn?: JsonMap | ArrayLike<number> | null;
   /** A part of `drawn` to make anew. */
   reroll?: Region;
 }

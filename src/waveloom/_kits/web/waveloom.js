@@ -10,6 +10,7 @@ const WORD = 8; // bytes, in every field of every struct
 const PAGE = 65536;
 const MOST_BYTES = 2 ** 31; // past it, an address would cross as a negative number
 const REQUEST_KEYS = ["seed", "size", "pins", "drawn", "reroll"];
+const PIN_KEYS = ["tiles", "at", "region"];
 const RECIPE_FIELDS = ["dimensions", "width", "height", "depth", "fixedSize", "tiles", "orientations", "lattice", "odd",
   "hexagonal", "tileWidth", "tileHeight", "columns", "atlas", "atlasBytes", "file", "fileBytes"];
 const REPORT_FIELDS = ["status", "progress", "width", "height", "depth", "x", "y", "z", "constraint"];
@@ -106,11 +107,19 @@ class Kernel {
 }
 
 function bytesOf(data) {
-  return ArrayBuffer.isView(data) ? new Uint8Array(data.buffer, data.byteOffset, data.byteLength) : new Uint8Array(data);
+  if (ArrayBuffer.isView(data)) return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
+  return new Uint8Array(data);
 }
 
 function namesOf(tiles) {
   return JSON.stringify(tiles.map(({ name, orientation }) => [name, orientation]));
+}
+
+function checkKeys(what, given, known) {
+  const advice = `Give an object with some of ${known.join(", ")}.`;
+  if (typeof given !== "object" || given === null) throw new WaveloomError(`${what} cannot be ${given}. ${advice}`);
+  const unknown = Object.keys(given).find((key) => !known.includes(key));
+  if (unknown !== undefined) throw new WaveloomError(`${what} has no key ${unknown}. ${advice}`);
 }
 
 function wholeNumbers(key, given, count) {
@@ -129,20 +138,27 @@ function boxOf(key, region, dimensions) {
   return [x, y, z, width, height, depth];
 }
 
-/** Returns the address of a waveloom_request. */
-function putRequest(kernel, { seed, size, pins = [], drawn = [], reroll }) {
+/** The words of a waveloom_pin. */
+function pinOf(kernel, pin) {
+  const { dimensions, tiles } = kernel.about;
+  checkKeys("A pin", pin, PIN_KEYS);
+  if (!pin.at === !pin.region) throw new WaveloomError("A pin needs one place. Give either at or region.");
+  const region = pin.region ?? [...wholeNumbers("at", pin.at, dimensions), ...Array(dimensions).fill(1)];
+  return [kernel.flags(pin.tiles), tiles, ...boxOf("region", region, dimensions)];
+}
+
+/** Returns the address of a waveloom_request. A key that is null counts as left out. */
+function putRequest(kernel, { seed, size, pins, drawn, reroll }) {
   const { dimensions, tiles } = kernel.about;
   if (!Number.isSafeInteger(seed)) throw new WaveloomError("seed must be a whole number below 2 ** 53.");
-  const lengths = size ?? drawn.size;
+  const lengths = size ?? drawn?.size;
   const [width, height, depth = 1] = lengths ? wholeNumbers("size", lengths, dimensions) : [0, 0, 0];
-  const pinWords = pins.flatMap(({ tiles: words, at, region }) => [
-    kernel.flags(words),
-    tiles,
-    ...boxOf("region", region ?? [...wholeNumbers("at", at, dimensions), ...Array(dimensions).fill(1)], dimensions),
-  ]);
-  const cells = Int32Array.from(drawn.grid ?? drawn, (tile) => ((tile | 0) === tile ? tile : tiles)); // which is refused
+  const pinned = [pins ?? []].flat().map((pin) => pinOf(kernel, pin));
+  const noSuchTile = tiles; // which the library refuses
+  const cells = Int32Array.from(drawn?.grid ?? drawn ?? [], (tile) => ((tile | 0) === tile ? tile : noSuchTile));
+  if (drawn && !cells.length) throw new WaveloomError("drawn must be a map, or a list of tiles' numbers.");
   const box = reroll ? boxOf("reroll", reroll, dimensions) : Array(6).fill(0);
-  const arrays = [kernel.putWords(pinWords), pins.length, kernel.put(cells), cells.length];
+  const arrays = [kernel.putWords(pinned.flat()), pinned.length, kernel.put(cells), cells.length];
   return kernel.putWords([seed, width, height, depth, ...arrays, ...box]);
 }
 
@@ -217,9 +233,10 @@ class Run {
     this.#grid = this.grid();
     if (this.status !== "solved") {
       const position = x < 0 ? null : [x, y, z].slice(0, this.#size.length);
-      const details = { status: this.status, seed: this.#seed, position, constraint: this.#kernel.text(constraint) || null };
-      const spot = position ? ` It failed most at (${position.join(", ")}). ${details.constraint ?? ""}` : "";
-      this.#failure = Object.assign(new NoMap(`${this.#kernel.message(status)}${spot}`.trim()), details);
+      const broken = this.#kernel.text(constraint) || null;
+      const spot = position ? ` The trouble is at (${position.join(", ")})${broken ? `, with ${broken}` : ""}.` : "";
+      const details = { status: this.status, seed: this.#seed, position, constraint: broken };
+      this.#failure = Object.assign(new NoMap(this.#kernel.message(status) + spot), details);
     }
     this.#release(this.#kernel);
     this.#kernel = null;
@@ -254,9 +271,7 @@ class Recipe {
   }
 
   start(request = {}) {
-    for (const key of Object.keys(request)) {
-      if (!REQUEST_KEYS.includes(key)) throw new WaveloomError(`${key} is unknown. Use ${REQUEST_KEYS.join(", ")}.`);
-    }
+    checkKeys("A request", request, REQUEST_KEYS);
     if (request.drawn?.tiles && namesOf(request.drawn.tiles) !== namesOf(this.tiles)) {
       throw new WaveloomError("drawn has other tiles than this recipe. Give a map that the recipe made.");
     }
@@ -306,6 +321,7 @@ export async function load(bytes, { wasm } = {}) {
     throw new WaveloomError("load takes the bytes of a .wlr file, as an ArrayBuffer or a typed array.");
   }
   const file = bytesOf(bytes).slice();
-  const module = wasm ? await WebAssembly.compile(wasm) : (moduleBeside ??= await WebAssembly.compile(await readBeside()));
-  return new Recipe(module, file);
+  if (wasm) return new Recipe(await WebAssembly.compile(wasm), file);
+  moduleBeside ??= await WebAssembly.compile(await readBeside());
+  return new Recipe(moduleBeside, file);
 }

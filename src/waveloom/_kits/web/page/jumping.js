@@ -3,7 +3,7 @@
 // The recipe promises a route for a player who rises up to `jump_height` cells, then goes up to `jump_length` sideways,
 // and then falls. This player can do all of that, and can also steer while rising or falling.
 
-export const help = "Left and right run. Hold up or space to jump. Keep out of the water and the spikes, and reach the flag.";
+export const help = "Left and right run. Hold up or space to jump. Avoid water and spikes, and reach the flag.";
 export const tick = 85; // milliseconds
 
 export function begin(level) {
