@@ -86,7 +86,7 @@ watch(["project", "history", "disk"], ({ disk }) => {
   saveButton.hidden = !isLinked();
   banner.hidden = !isLinked() || !disk;
   if (!isLinked()) return;
-  saveButton.textContent = `Save to ${state.server.started.name}`;
+  saveButton.ariaLabel = saveButton.title = `Save to ${state.server.started.name}`;
   saveButton.disabled = !isChanged() || Boolean(disk?.version);
   if (disk)
     render(banner, disk.problem ? h("p", {}, `The files on disk cannot be loaded. ${disk.problem}`) : conflict(disk));
