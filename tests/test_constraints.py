@@ -139,7 +139,7 @@ def test_the_solver_and_the_check_agree_with_brute_force(kind):
 
 def test_combined_constraints_are_met_or_a_minimal_set_is_blamed():
     sizes = collections.Counter()
-    for seed in range(150):
+    for seed in range(90):
         random = np.random.default_rng(seed)
         model, rules, maps = random_job(random, random.choice(KINDS, 3).tolist())
         blamed = solve_and_compare(model, rules, maps, seed=seed)

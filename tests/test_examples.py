@@ -114,7 +114,14 @@ def test_the_platformer_can_be_won_from_left_to_right(seed, size):
     [start], [goal] = (np.nonzero(names == end)[1] for end in "SG")
     assert start < 2
     assert goal >= names.shape[1] - 2
-    player = {"solid": '"#=', "hazards": "^~", "jump_height": 3, "jump_length": 4}
+    player = {
+        "movement": "platformer",
+        "collect": "o$",
+        "solid": '"#=',
+        "hazards": "^~",
+        "jump_height": 3,
+        "jump_length": 4,
+    }
     assert not broken(names, {"kind": "path", "from": "S", "to": "G", **player})
 
 

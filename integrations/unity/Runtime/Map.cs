@@ -47,12 +47,12 @@ namespace Waveloom
 
         Map() { }
 
-        internal Map(Recipe recipe, int width, int height, int levels, int[] cells)
+        internal Map(IReadOnlyList<MapTile> tiles, Layout layout, int width, int height, int levels, int[] cells)
         {
             size = new[] { width, height, levels };
             grid = Array.AsReadOnly(cells);
-            tiles = recipe.Tiles;
-            Layout = recipe.LayoutOf(width, height);
+            this.tiles = tiles;
+            Layout = layout;
         }
 
         public int Width => size[0];

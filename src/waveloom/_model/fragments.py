@@ -44,19 +44,22 @@ class _Fragment(NamedTuple):
 
 
 def with_fragments(rules: Rules, grids: Sequence[TileGrid]) -> tuple[Rules, list[Shape]]:
-    margins = [_margin(rules, grid) for grid in grids]
+    margins = [_margins(rules, grid) for grid in grids]
     padded = [np.pad(grid, margin, constant_values=HOLE) for grid, margin in zip(grids, margins, strict=True)]
     fragments: list[_Fragment] = []
     for shape, grid in enumerate(padded):
         for fragment in _fragments_of(rules, shape, grid):
             fragments.append(fragment)
             if len(rules.patterns) + len(fragments) > MAX_PATTERNS:
-                raise BadInput(f"the prefabs take the model over {MAX_PATTERNS:,} patterns. Give them fewer holes.")
+                raise BadInput(
+                    f"the prefabs take the model over {MAX_PATTERNS:,} patterns. Give them fewer holes, "
+                    "and a rim of the model's own tiles."
+                )
     shapes = [
         Shape(
             grid,
             tuple(
-                (number, tuple(along - margins[shape] for along in one.begins[::-1]))
+                (number, tuple(at - before for at, (before, _) in zip(one.begins, margins[shape], strict=True))[::-1])
                 for number, one in enumerate(fragments, len(rules.patterns))
                 if one.shape == shape
             ),
@@ -66,17 +69,19 @@ def with_fragments(rules: Rules, grids: Sequence[TileGrid]) -> tuple[Rules, list
     return _extended(rules, fragments) if fragments else rules, shapes
 
 
-def _margin(rules: Rules, grid: TileGrid) -> int:
-    """Of holes, so that a window fits in it, and each window that has a tile which the model lacks is a fragment."""
-    reach = rules.n - 1
-    rim = np.ones(grid.shape, bool)
-    rim[(slice(reach, -reach or None),) * grid.ndim] = False
-    has_stranger = (rim & (grid != HOLE) & ~np.isin(grid, rules.patterns)).any()
-    return reach if has_stranger or min(grid.shape) < rules.n else 0
+def _margins(rules: Rules, grid: TileGrid) -> list[tuple[int, int]]:
+    """Of holes, before and after along each axis, so that each window with a tile that the model lacks is a fragment."""
+    strangers, reach = np.argwhere((grid != HOLE) & ~np.isin(grid, rules.patterns)), rules.n - 1
+    return [
+        (reach - int(along.min(initial=reach)), reach - int((length - 1 - along).min(initial=reach)))
+        for along, length in zip(strangers.T, grid.shape, strict=True)
+    ]
 
 
 def _fragments_of(rules: Rules, shape: int, grid: TileGrid) -> Iterator[_Fragment]:
     """A window that has holes must fit the model, in which anything may stand for a tile that it lacks."""
+    if min(grid.shape) < rules.n:  # so every window is only partly in it
+        return
     windows = sliding_window_view(grid, (rules.n,) * grid.ndim)
     usable, known = np.flatnonzero(rules.weights > 0), np.isin(np.arange(len(rules.tiles) + 1), rules.patterns)
     for index in np.ndindex(windows.shape[: grid.ndim]):
