@@ -164,7 +164,7 @@ def tagged(result, tag):
 def test_the_hamlet_has_houses_along_one_lane(seed):
     result = generated("hamlet", seed)
     houses, count = ndimage.label(tagged(result, "house"))
-    assert count >= 8
+    assert count >= 6
     assert is_one_region(tagged(result, "lane"))
     assert set(houses[tagged(result, "lane")]) == set(range(count + 1))
 

@@ -189,3 +189,32 @@ def test_numbers_that_cannot_add_up_are_a_clash_before_any_decision(rules):
     with pytest.raises(waveloom.Impossible) as failure:
         run.finish()
     assert failure.value.constraints == tuple(range(1, len(rules) + 1))
+
+
+@pytest.mark.parametrize(("prefab", "least"), [(grid_of("#.#", ".#.", "#.#"), 1), (SHRINE, 120)])
+def test_a_prefab_that_the_model_has_no_room_for_is_refuted_at_once(prefab, least):
+    rules = [{"kind": "border", "tiles": "#"}, {"kind": "prefab", "map": prefab, "min": least}]
+    run = waveloom.Run(ROOMS, symmetry=8, size=(30, 30), constraints=rules)
+    assert not run.step(0)
+    assert run.status == "impossible"
+
+
+def test_a_walker_gets_stairs_to_a_higher_floor():
+    path = {"kind": "path", "from_at": (0, 0, 1), "to_at": (7, 7, 5), "through": "a", "floors": "b", "stairs": "c"}
+    result = waveloom.generate(anything(3, 3), size=(8, 8, 7), constraints=[path], seed=1)
+    assert holds(path, by_position(result.names), (8, 8, 7), False)
+    assert [name for name, _ in result._moves].count("climb") >= 4
+
+
+def test_giving_up_names_the_constraint_without_which_there_is_a_map():
+    maze = {"kind": "path", "from_at": (0, 0), "to_at": (11, 11), "through": "a", "min_length": 140}
+    with pytest.raises(waveloom.GaveUp) as failure:
+        waveloom.generate(anything(2), size=(12, 12), constraints=[count("b", min=9), maze], seed=1, budget=0.01)
+    assert failure.value.constraints == (1,)
+
+
+def test_where_lines_never_end_the_only_connected_map_is_found():
+    ring = grid_of(".......", ".#####.", ".#...#.", ".#...#.", ".#...#.", ".#####.", ".......")
+    rule = {"kind": "connected", "tiles": "."}
+    names = waveloom.generate(ring, symmetry=8, size=(32, 32), constraints=[rule], seed=1).names
+    assert holds(rule, by_position(names), (32, 32), False)

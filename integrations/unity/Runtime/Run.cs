@@ -129,7 +129,8 @@ namespace Waveloom
             {
                 var cells = new int[report.Width * report.Height * report.Depth];
                 Native.Checked(Native.waveloom_run_tiles(memory, cells, cells.Length));
-                Map = new Map(recipe, (int)report.Width, (int)report.Height, (int)report.Depth, cells);
+                int width = (int)report.Width, height = (int)report.Height;
+                Map = new Map(recipe.Tiles, recipe.LayoutOf(width, height), width, height, (int)report.Depth, cells);
             }
             else if (now != Status.Running)
             {

@@ -195,6 +195,7 @@ class Shape(Struct):
     parts: int
     first_fragment: int
     fragments: int
+    witness: int  # which of them is a window that the model lacks, so that every new copy has it; or NONE
 
 
 class Part(Struct):

@@ -55,6 +55,7 @@ class Prefab(Rule):
             parts=len(parts),
             first_fragment=out.extend("fragments", fragments),
             fragments=len(fragments),
+            witness=shape.witness,
         )
 
     def in_world(self, edges: tuple[str, ...]) -> InWorld:

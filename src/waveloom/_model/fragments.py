@@ -31,6 +31,7 @@ class Shape(NamedTuple):
 
     grid: TileGrid
     fragments: tuple[tuple[int, Position], ...]  # each one's pattern, and where its window begins
+    witness: int  # the first of them that is a whole window which the model lacks, or -1
 
 
 class _Fragment(NamedTuple):
@@ -55,22 +56,18 @@ def with_fragments(rules: Rules, grids: Sequence[TileGrid]) -> tuple[Rules, list
                     f"the prefabs take the model over {MAX_PATTERNS:,} patterns. Give them fewer holes, "
                     "and a rim of the model's own tiles."
                 )
-    shapes = [
-        Shape(
-            grid,
-            tuple(
-                (number, tuple(at - before for at, (before, _) in zip(one.begins, margins[shape], strict=True))[::-1])
-                for number, one in enumerate(fragments, len(rules.patterns))
-                if one.shape == shape
-            ),
+    shapes = []
+    for shape, (grid, margin) in enumerate(zip(grids, margins, strict=True)):
+        own = [(pattern, one) for pattern, one in enumerate(fragments, len(rules.patterns)) if one.shape == shape]
+        places = tuple(
+            (pattern, tuple(np.subtract(one.begins, np.array(margin)[:, 0]).tolist())[::-1]) for pattern, one in own
         )
-        for shape, grid in enumerate(grids)
-    ]
+        shapes.append(Shape(grid, places, next((index for index, (_, one) in enumerate(own) if one.like < 0), -1)))
     return _extended(rules, fragments) if fragments else rules, shapes
 
 
 def _margins(rules: Rules, grid: TileGrid) -> list[tuple[int, int]]:
-    """Of holes, before and after along each axis, so that each window with a tile that the model lacks is a fragment."""
+    """Holes before and after along each axis, so that each window with a tile that the model lacks is a fragment."""
     strangers, reach = np.argwhere((grid != HOLE) & ~np.isin(grid, rules.patterns)), rules.n - 1
     return [
         (reach - int(along.min(initial=reach)), reach - int((length - 1 - along).min(initial=reach)))

@@ -43,9 +43,8 @@ def read_drawing(recipe: Recipe, rules: Rules) -> tuple[Rules, Drawing | None]:
     with within(recipe.drawn if isinstance(recipe.drawn, Path) else "drawn"):
         if grid.ndim != rules.dimensions:
             raise BadInput(f"it is {grid.ndim}D, but the model is {rules.dimensions}D. Give it as .json.")
-        if isinstance(recipe.drawn, np.ndarray) and (beyond := _beyond(recipe.drawn, grid)):
-            advice = "Give indices into the model's tiles with -1 for a hole, or give names as strings."
-            raise BadInput(f"it holds {beyond}, but the model has {len(rules.tiles)} tiles. {advice}")
+        if isinstance(recipe.drawn, np.ndarray):
+            check_indices(recipe.drawn, grid, rules)
         holes = holes_among(recipe.hole, rules.tiles, others)
     if recipe.scale > 1 and _is_enlarged(grid, recipe.scale):
         logging.getLogger("waveloom").warning("The drawn map looks enlarged, but is read at scale 1.")
@@ -61,9 +60,11 @@ def read_drawing(recipe: Recipe, rules: Rules) -> tuple[Rules, Drawing | None]:
     return rules, Drawing(np.append(numbers, FREE).astype(np.int32)[grid], source)
 
 
-def _beyond(array: NDArray[Any], grid: TileGrid) -> int:
-    """An index that is too high to mean a tile, or 0."""
-    return int(array[grid < 0].max(initial=0)) if (grid < 0).any() else 0
+def check_indices(array: NDArray[Any], grid: TileGrid, rules: Rules) -> None:
+    """Refuses one that is too high to mean a tile."""
+    if (grid < 0).any() and (beyond := array[grid < 0].max(initial=0)):
+        advice = "Give indices into the model's tiles with -1 for a hole, or give names as strings."
+        raise BadInput(f"it holds {beyond}, but the model has {len(rules.tiles)} tiles. {advice}")
 
 
 def holes_among(hole: str | None, known: Sequence[Tile], others: Sequence[Tile]) -> list[bool]:

@@ -15,7 +15,7 @@ from .._grid import Orientation
 from .._model.fragments import HOLE, with_fragments
 from .._model.rules import Rules
 from .._model.tiles import TileGrid
-from .drawing import holes_among, read_drawing
+from .drawing import check_indices, holes_among, read_drawing
 from .modelling import reading_of
 from .schema import Recipe
 
@@ -66,6 +66,8 @@ def _read(recipe: Recipe, rules: Rules, prefab: Prefab) -> tuple[Rules, TileGrid
     with within(prefab.map if isinstance(prefab.map, Path) else "map"):
         if grid.ndim != rules.dimensions:
             raise BadInput(f"it is {grid.ndim}D, but the model is {rules.dimensions}D. Give it as .json.")
+        if isinstance(prefab.map, np.ndarray):
+            check_indices(prefab.map, grid, rules)
         if grid.size > _LARGEST:
             raise BadInput(f"it has {grid.size:,} cells, and the limit for a prefab is {_LARGEST:,}. Use --drawn.")
         if holes[grid].all():

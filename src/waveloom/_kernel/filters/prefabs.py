@@ -1,11 +1,12 @@
 """How often a small map occurs whole."""
 
 from ..._abi.job import NO_ROOM
-from ..._abi.recipe import Part, Prefab, Shape
+from ..._abi.recipe import NONE, UNLIMITED, Part, Prefab, Shape, Z
 from ..._abi.structs import Array
-from ..board import has_room_for
+from ..board import has_room_for, window_side
 from ..grid import place_at, position
 from ..random import below, one_in
+from ..rows import has_pattern
 from ..views import IN, OUT, UNCOVERED, could_be
 from .design import ANYTHING, Design, demand
 
@@ -28,7 +29,17 @@ def _occurs(design: Design, shape: Shape, corner: int, how: int) -> bool:
             state = IN if could_be(views, part.view, site, IN) else OUT
         if state in (UNCOVERED, OUT) or (how == _CERTAIN and state != IN):
             return False
-    return has_room_for(design.board, shape, x, y, z)
+    if not has_room_for(design.board, shape, x, y, z):
+        return False
+    if how == _CERTAIN or not _needs_fragments(design, shape):
+        return True
+    witness, wave = design.recipe.fragments[shape.first_fragment + shape.witness], views.wave
+    cell = place_at(design.board.cells, x + witness.x, y + witness.y, z + witness.z)
+    return cell != wave.cells and has_pattern((wave.rows if how == _POSSIBLE else wave.starts)[cell], witness.pattern)
+
+
+def _needs_fragments(design: Design, shape: Shape) -> bool:
+    return shape.witness != NONE and len(design.board.job.drawn) == 0
 
 
 def _demand_parts(design: Design, shape: Shape, corner: int, state: int) -> None:
@@ -42,12 +53,13 @@ def judge_prefab(design: Design, index: int, finished: bool) -> int:
     shapes = design.recipe.shapes[rule.first_shape :][: rule.shapes]
     for number in range(len(shapes)):
         for site in range(design.board.sites.size):
-            if _occurs(design, shapes[number], site, _POSSIBLE):
-                possible += 1
-                if finished or _occurs(design, shapes[number], site, _CERTAIN):
-                    certain += 1
-                    if one_in(design.random, certain):
-                        blamed, corner = number, site
+            if _occurs(design, shapes[number], site, _CERTAIN):
+                certain += 1
+                if one_in(design.random, certain):
+                    blamed, corner = number, site
+            elif not finished:
+                possible += _occurs(design, shapes[number], site, _POSSIBLE)
+    possible = certain if finished else min(certain + possible, _most_copies(design, shapes))
     if certain > rule.most:
         _demand_parts(design, shapes[blamed], corner, ANYTHING)
         design.verdict.demands[below(design.random, design.verdict.demanded)].state = OUT
@@ -56,6 +68,16 @@ def judge_prefab(design: Design, index: int, finished: bool) -> int:
         design.verdict.reason = NO_ROOM
         _demand_one_more(design, rule)
     return max(0, rule.least - possible)
+
+
+def _most_copies(design: Design, shapes: Array[Shape]) -> int:
+    """A cell holds one fragment, and a shape has as many windows however it is turned."""
+    settings, box = design.board.settings, shapes[0].box
+    for shape in shapes:
+        if not _needs_fragments(design, shape):
+            return UNLIMITED
+    windows = (box.width - settings.n + 1) * (box.height - settings.n + 1) * (box.depth - window_side(settings, Z) + 1)
+    return design.board.cells.size // max(1, windows)
 
 
 def _demand_one_more(design: Design, rule: Prefab) -> None:

@@ -102,7 +102,8 @@ def _is_valid_shape(recipe: Recipe, shape: Shape) -> bool:
     for part in recipe.parts[shape.first_part :][: shape.parts]:
         if not (is_view(recipe, part.view) and _is_in_size(box, part.x, part.y, part.z)):
             return False
-    return is_part(shape.first_fragment, shape.fragments, len(recipe.fragments))
+    has_fragments = is_part(shape.first_fragment, shape.fragments, len(recipe.fragments))
+    return has_fragments and NONE <= shape.witness < shape.fragments
 
 
 def _is_in_size(box: Box, x: int, y: int, z: int) -> bool:
