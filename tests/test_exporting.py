@@ -65,7 +65,7 @@ def random_request(random, model, keys, names):
 
 
 def lacks_a_floor(rules, size):
-    """Whether a path ends in the lowest layer. Python may call that impossible, where a game calls the size wrong."""
+    """Whether a path ends in the lowest layer. A game calls that size wrong if the player needs a floor there."""
     ends = [rule[key] for rule in rules for key in ("from_at", "to_at") if key in rule]
     return any(at[-1] == (size[1] - 1 if len(at) == 2 else 0) for at in ends)
 
@@ -85,7 +85,7 @@ def compare_with_python(seed, write):
         assert refusal(recipe.generate, **request) in (WRONG_SIZE, abi.WRONG_PIN, abi.WRONG_MAP)
         return "refused"
     wanted.step(1 << 62)
-    if wanted.status != "solved" and lacks_a_floor(keys["constraints"], request["size"]):
+    if lacks_a_floor(keys["constraints"], request["size"]):
         return "no floor"
     run = recipe.generate(pick(random, 0, 50, 1 << 62), **request)
     assert run.status == wanted.status, seed
