@@ -5,14 +5,13 @@ from collections.abc import Iterable
 import numpy as np
 
 from .._constraints.graphs import graph_of, ways_round
-from .._constraints.level import Step
 from .._constraints.paths import Route
+from .._constraints.playtest import Step
 from .._constraints.regions import Connected, Rooms
 from .._constraints.spec import Spec
-from .._model.check import find_windows
+from .._model.check import patterns_of
 from .._model.rules import Rules
 from .._model.tiles import TileGrid
-from .._model.windows import windows
 
 Measures = dict[str, float]
 COUNT = "count."
@@ -62,6 +61,6 @@ def _of_rooms(spec: Spec, grid: TileGrid) -> Measures:
 
 def _likeness(rules: Rules, grid: TileGrid, wraps: tuple[bool, ...]) -> float:
     """The Bhattacharyya coefficient of the map's patterns and the model's weights."""
-    patterns = find_windows(rules, windows(grid, rules.n, wraps))
+    patterns = patterns_of(rules, grid, wraps)
     counts = np.bincount(patterns[patterns >= 0], minlength=len(rules.weights))
     return float(np.sqrt(counts / max(1, counts.sum()) * rules.weights / rules.weights.sum()).sum())

@@ -12,7 +12,7 @@ from PIL import Image
 from pydantic import BaseModel
 
 from .._constraints.board import FREE
-from .._constraints.level import Step
+from .._constraints.playtest import Step
 from .._errors import BadInput, within
 from .._formats import WRITERS, file_and_level, for_suffix, image, text
 from .._formats.files import write_all

@@ -41,14 +41,23 @@ class Graph(NamedTuple):
 
         return np.delete(self.firsts, minimum_spanning_tree(self._matrix()).data.astype(np.intp) - 1)
 
-    def nearest(self, starts: Flags) -> tuple[NDArray[np.float64], Indices]:
-        """Each site's distance from the nearest start, and that start."""
+    def nearest(self, starts: Flags) -> tuple[NDArray[np.float64], Indices, Indices]:
+        """Each site's distance from the nearest start, the site before it on the way, and that start."""
         from scipy.sparse.csgraph import dijkstra
 
-        steps, _, sources = dijkstra(
+        steps, parents, sources = dijkstra(
             self._matrix(), False, np.flatnonzero(starts), return_predecessors=True, unweighted=True, min_only=True
         )
-        return steps, sources
+        return steps, parents, sources
+
+    def shortest(self, starts: Flags, goals: Flags) -> list[int]:
+        """The sites of one route from a start to a goal, or none."""
+        steps, parents, _ = self.nearest(starts)
+        goal = int(np.where(goals.ravel(), steps, np.inf).argmin())
+        route = [goal] if goals.flat[goal] and steps[goal] < np.inf else []
+        while route and steps[route[-1]]:
+            route.append(int(parents[route[-1]]))
+        return route[::-1]
 
 
 def graph_of(board: Board, grid: TileGrid, members: Flags, sockets: Sequence[str] = ()) -> Graph:

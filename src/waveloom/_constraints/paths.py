@@ -1,6 +1,5 @@
 """What a level asks of its player: a route, pickups, and keys before their doors."""
 
-import math
 from collections.abc import Iterator
 from typing import Literal, Self
 
@@ -14,10 +13,10 @@ from .._model.tiles import TileGrid
 from .base import InWorld, Point, Whole, bounds_text, within_bounds
 from .board import Board
 from .graphs import graph_of
-from .level import Exploration, Level, Step
 from .lowering import Lowering, limit
 from .moves import lower_moves
 from .player import Player
+from .playtest import Exploration, Playtest, Step
 
 
 class Route(Player):
@@ -94,48 +93,54 @@ class Route(Player):
 
     def route(self, board: Board, grid: TileGrid) -> list[Step]:
         """A shortest one to a goal, or with no goal to the pickup that is furthest away."""
-        level = Level(self, board, grid)
+        if self.is_plain and not self.jumps:
+            return self._walk(board, grid)
+        level = Playtest(self, board, grid)
         found = level.explore()
-        return (found.route_to(level.goals) if self.has_goal else found.route_past(level.pickups)) or []
+        return found.route_to(level.goals) if self.has_goal else found.route_past(level.pickups)
+
+    def _walk(self, board: Board, grid: TileGrid) -> list[Step]:
+        """A plain walker's route, which SciPy finds many times as fast as a playtest would."""
+        graph = graph_of(board, grid, self.passable(board.rules)[grid] & board.inside, self.sockets)
+        sites = graph.shortest(*self.ends(board, grid))
+        return [("walk" if number else "start", [site]) for number, site in enumerate(sites)]
 
     def violations(self, board: Board, grid: TileGrid) -> Iterator[Violation]:
         self.check_fit(board)
-        if self.is_plain and not self.jumps:  # which SciPy does many times as fast on a large map
-            starts, goals = self.ends(board, grid)
-            graph = graph_of(board, grid, self.passable(board.rules)[grid] & board.inside, self.sockets)
-            yield from self._of_length(starts, graph.nearest(starts)[0][goals.ravel()].min(initial=math.inf))
+        if self.is_plain and not self.jumps:
+            yield from self._of_length(self.ends(board, grid)[0], self._walk(board, grid))
             return
-        level = Level(self, board, grid)
+        level = Playtest(self, board, grid)
         found = level.explore()
         if not found.following:
             yield Violation(next(positions(self.ends(board, grid)[0]), None), "there is no start to stand on")
             return
         route = found.route_to(level.goals)
         if self.has_goal:
-            yield from self._of_length(self.ends(board, grid)[0], math.inf if route is None else len(route) - 1)
+            yield from self._of_length(self.ends(board, grid)[0], route)
         missed = sorted(level.pickups - found.touched)
         yield from (Violation(board.sites.position(site), "this pickup cannot be reached") for site in missed)
-        if missed or (self.has_goal and route is None):
+        if missed or (self.has_goal and not route):
             for keys, _ in level.locks:
                 if keys and not keys & found.touched:
                     yield Violation(board.sites.position(min(keys)), "this key cannot be reached")
         yield from self._traps(level, found) if route and not self.traps else ()
         yield from self._skipped_locks(level) if self.ordered else ()
 
-    def _of_length(self, starts: Flags, length: float) -> Iterator[Violation]:
-        start = next(positions(starts), None)
-        if length == math.inf:
+    def _of_length(self, starts: Flags, route: list[Step]) -> Iterator[Violation]:
+        start, length = next(positions(starts), None), len(route) - 1
+        if not route:
             yield Violation(start, "no route leads from a start to a goal")
         elif not within_bounds(length, self.min_length, self.max_length):
             wanted = bounds_text(self.min_length, self.max_length)
-            yield Violation(start, f"the shortest route's length is {length:,.0f}, and must be {wanted}")
+            yield Violation(start, f"the shortest route's length is {length:,}, and must be {wanted}")
 
-    def _traps(self, level: Level, found: Exploration) -> Iterator[Violation]:
+    def _traps(self, level: Playtest, found: Exploration) -> Iterator[Violation]:
         if trapped := found.trapped(level.goals):
             message = "a player who gets here can no longer reach a goal"
             yield Violation(level.board.sites.position(max(trapped)), message)
 
-    def _skipped_locks(self, level: Level) -> Iterator[Violation]:
+    def _skipped_locks(self, level: Playtest) -> Iterator[Violation]:
         for number, guarded in enumerate([*(keys for keys, _ in level.locks[1:]), level.goals]):
             if reached := guarded & level.explore(denied=number).touched:
                 message = f"this can be reached without the key of lock {number + 1}"

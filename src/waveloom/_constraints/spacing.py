@@ -28,7 +28,7 @@ class Spacing(Rule):
     def violations(self, board: Board, grid: TileGrid) -> Iterator[Violation]:
         """The closest pairs are among those whose surroundings touch."""
         everywhere = graph_of(board, grid, np.ones(grid.shape, bool))
-        steps, owners = everywhere.nearest(board.showing_any(grid, self.tiles))
+        steps, _, owners = everywhere.nearest(board.showing_any(grid, self.tiles))
         ends = np.stack([everywhere.firsts, everywhere.seconds], axis=1)
         close = (steps[ends].sum(axis=1) + 1 < self.distance) & (owners[ends[:, 0]] != owners[ends[:, 1]])
         for first, second in np.unique(np.sort(owners[ends[close]]), axis=0):

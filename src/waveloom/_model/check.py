@@ -41,7 +41,7 @@ def find_windows(rules: Rules, view: TileGrid) -> Indices:
     return np.where(known[nearest] == found, nearest, -1).reshape(view.shape[: -rules.dimensions])
 
 
-def _patterns_of(rules: Rules, grid: TileGrid, wraps: tuple[bool, ...]) -> Indices:
+def patterns_of(rules: Rules, grid: TileGrid, wraps: tuple[bool, ...]) -> Indices:
     """As `find_windows`, for every window of a map. It is several times quicker if a window fits in one number."""
     base = len(rules.tiles) + 1  # one more digit, -1, is a tile that the model lacks
     if base ** rules.patterns[0].size >= 1 << 63:
@@ -64,7 +64,7 @@ def rule_violations(
     rules: Rules, grid: TileGrid, sites: Grid, free: Flags | None = None, binding: Flags | None = None
 ) -> Iterator[Violation]:
     """If they are given, a window or a pair counts only if it has a free site, and none that is not binding."""
-    patterns = _patterns_of(rules, grid, sites.wraps)
+    patterns = patterns_of(rules, grid, sites.wraps)
     live = judged = _EVERYWHERE
     if free is not None and binding is not None:
         live = any_in_windows(free, rules.n, sites.wraps)

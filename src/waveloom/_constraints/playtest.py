@@ -26,18 +26,18 @@ class Exploration(NamedTuple):
     arrivals: dict[State, tuple[State, Step]]  # the first move to each
     touched: Sites
 
-    def route_to(self, goals: Sites) -> list[Step] | None:
-        """A shortest one. Its first step is the start."""
+    def route_to(self, goals: Sites) -> list[Step]:
+        """A shortest one, or none. Its first step is the start."""
         state = next((state for state in self.following if state[0] in goals), None)
-        return None if state is None else self._route(state)
+        return [] if state is None else self._route(state)
 
-    def route_past(self, pickups: Sites) -> list[Step] | None:
+    def route_past(self, pickups: Sites) -> list[Step]:
         """A shortest one to the last of them that a first arrival passes."""
         left, last = set(pickups), next(iter(self.following), None)
         for state, (_, (_, passed)) in self.arrivals.items():
             if not left.isdisjoint(passed):
                 left, last = left.difference(passed), state
-        return None if last is None else self._route(last)
+        return [] if last is None else self._route(last)
 
     def _route(self, state: State) -> list[Step]:
         steps = []
@@ -60,7 +60,7 @@ class Exploration(NamedTuple):
         return {site for site, _ in self.following.keys() - known}
 
 
-class Level:
+class Playtest:
     def __init__(self, player: Player, board: Board, grid: TileGrid) -> None:
         rules, self.player, self.board, self._grid = board.rules, player, board, grid
         self._beside: list[list[int]] = [*board.neighbours.tolist(), [grid.size] * len(rules.sides)]
