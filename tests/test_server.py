@@ -161,7 +161,8 @@ def test_bodies_that_are_not_json_or_are_too_large(client):
 def test_foreign_pages_are_refused(client, header):
     assert client.get("/").status_code == 200
     assert client.get("/", headers=header).status_code == 403
-    assert client.post("/api/generate", json={}, headers=header).status_code == 403
+    for route in "/api/generate", "/studio/save":
+        assert client.post(route, json={}, headers=header).status_code == 403
 
 
 def test_nothing_outside_the_request_s_files_is_read_or_written(client, room, write):

@@ -11,7 +11,7 @@ from conftest import ROOM
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from test_server import files
-from tiled_files import noise, tmx
+from tiled_files import layer, noise, tmx
 
 import waveloom
 from waveloom._studio.link import Link
@@ -53,6 +53,11 @@ def test_other_programs_files_are_taken_for_neither_sample_nor_recipe(picture):
     ]
 
 
+def test_opening_files_leaves_their_warnings_to_the_page(picture, caplog):
+    own = {"a.tmx": tmx(layer(), '<objectgroup name="Things"><object id="1"/></objectgroup>'), "land.png": picture}
+    assert (dropped(files(**own), {}).main, caplog.messages) == ("a.tmx", [])
+
+
 def test_a_coarse_recipe_is_not_the_main_one():
     folder = Path(waveloom.__file__).parent / "examples/overworld"
     given = files(**{path.name: path.read_bytes() for path in folder.iterdir()})
@@ -66,6 +71,7 @@ def test_a_coarse_recipe_is_not_the_main_one():
         ({"a.txt": "abc\na"}, "a.txt: line 2"),
         ({"a.zip": "junk"}, "a.zip: it cannot be unpacked"),
         ({"a.toml": "source = a.txt", "a.txt": SAMPLE}, "a.toml: it is not valid TOML"),
+        ({"a.tmx": tmx(sheets='<tileset firstgid="1" source="b.tsx"/>')}, "a.tmx: b.tsx: it is not among these files"),
         ({"README.md": "Hello"}, "none of these files"),
     ],
 )
@@ -138,6 +144,20 @@ def test_each_recipe_of_a_folder_has_its_own_file_of_locks(link, write):
     assert 'drawn = "one.locked.json"' in Path("levels/one.toml").read_text()
     saved = {path.name: json.loads(path.read_text())["size"] for path in Path().rglob("*.json")}
     assert saved == {"one.locked.json": [3, 1], "two.locked.json": [2, 1]}
+
+
+def test_locks_replace_earlier_locks_but_no_other_file_of_their_name(link, write):
+    tiles = [{"name": "(not locked)"}, {"name": "."}]
+    locks = json.dumps({"format": "waveloom-map", "version": 1, "size": [2, 1], "tiles": tiles, "grid": [0, 1]})
+    old, recipe = link.current(), {"source": ["art/room.txt"], "drawn": "locked.json", "hole": "(not locked)"}
+    project = Project(recipe | {"size": [8, 8]}, {**old.project.files, **files(**{"locked.json": locks})})
+    path = Path(write("levels/one.locked.json", "mine"))
+    with pytest.raises(waveloom.BadInput, match="another file has that name"):
+        link.save(project, old.version)
+    assert path.read_text() == "mine"
+    path.write_text(locks.replace("[0, 1]", "[1, 0]"))
+    link.save(project, old.version)
+    assert path.read_text() == locks
 
 
 def test_a_file_that_is_missing_for_a_while_is_found_again(link):

@@ -9,6 +9,7 @@ import numpy as np
 from playwright.sync_api import expect
 from studio_page import GRASS, SAND, WATER
 
+import waveloom
 from waveloom._constraints.spec import KINDS
 from waveloom._recipe.schema import Recipe
 
@@ -184,6 +185,7 @@ def test_a_mask_is_added_through_its_form(ui, write):
 def test_locks_moves_and_prefabs_go_through_their_forms(ui):
     page = ui.page
     ui.example("crypt", "56×40")
+    expect(ui.status).to_contain_text(f"{waveloom.load('crypt').patterns} patterns")  # without the prefab's fragments
     ui.group("Constraint 2").get_by_role("button", name="2. Prefab").click()
     expect(page.get_by_role("combobox", name="Map", exact=True)).to_have_value("boss.txt")
     ui.group("Constraint 13").get_by_role("button", name="13. Path").click()

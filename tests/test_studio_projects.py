@@ -104,6 +104,19 @@ def test_a_broken_file_replaces_nothing_and_a_good_one_keeps_the_settings(ui, wr
     assert np.array_equal(ui.names(), before)
 
 
+def test_a_project_that_does_not_load_shows_no_other_project_s_map(ui, write):
+    canvas = ui.page.get_by_role("application", name="Map")
+    write("set/a.txt", SAMPLE)
+    write("set/a.toml", 'source = "a.txt"\nsize = [1, 1]')
+    ui.page.set_input_files("#folder", "set")
+    expect(ui.page.locator("#problem")).to_contain_text("too small")
+    expect(canvas).to_be_hidden()
+    ui.enter("Width", 9)
+    ui.enter("Height", 9)
+    expect(ui.status).to_contain_text("9×9")
+    expect(canvas).to_be_visible()
+
+
 HOLD_SAMPLE = """() => {
   const [send, gate] = [fetch, new Promise((resolve) => (window.openGate = resolve))];
   window.fetch = (path, options) => Promise.resolve(path.endsWith("/sample") && gate).then(() => send(path, options));

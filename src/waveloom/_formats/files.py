@@ -12,6 +12,7 @@ from pathlib import Path
 from .._errors import BadInput, within
 from .._model.limits import MAX_FILE_BYTES
 
+NO_SUCH_FILE = "there is no such file. Check the path."
 _guards: ContextVar[tuple[Callable[[Path], object], ...]] = ContextVar("guards", default=())
 
 
@@ -35,7 +36,7 @@ def admitted(path: Path) -> Path:
 
 def checked(path: Path, most: int = MAX_FILE_BYTES) -> Path:
     if not admitted(path).is_file():
-        raise BadInput("there is no such file. Check the path.")
+        raise BadInput(NO_SUCH_FILE)
     if (size := path.stat().st_size) > most:
         raise BadInput(f"it has {size:,} bytes, and the limit is {most:,}. Use a smaller file.")
     return path

@@ -14,7 +14,7 @@ from .._recipe.reading import document_of, recipe_path
 from .projects import Project, gathered, places_read
 from .rewriting import rewritten
 
-_LOCKS = "locked.json"  # as the page names them
+_LOCKS, _HOLE = "locked.json", b'"(not locked)"'  # as the page names them
 
 
 class Copy(NamedTuple):
@@ -97,11 +97,17 @@ def _with_recipe(file: Path, project: Project, old: Copy) -> dict[Path, bytes]:
     locks = file.resolve().with_suffix(f".{_LOCKS}").relative_to(old.root).as_posix()
     if recipe.get("drawn") == _LOCKS and _LOCKS not in old.project.files:
         recipe["drawn"], files[locks] = locks, files.pop(_LOCKS)
-    for name in files.keys() - old.project.files.keys() - {locks}:
+    for name in files.keys() - old.project.files.keys():
         with within(name):
-            _check_is_free(name, base64.b64decode(files[name]), old.root)
+            if name != locks or not _holds_locks(old.root / name):
+                _check_is_free(name, base64.b64decode(files[name]), old.root)
     with within(file):
         return _changed(files, old) | {file: rewritten(file, recipe, old.root)}
+
+
+def _holds_locks(path: Path) -> bool:
+    """An earlier save leaves its file behind when all is unlocked."""
+    return path.is_file() and _HOLE in path.read_bytes()
 
 
 def _check_is_free(name: str, content: bytes, root: Path) -> None:

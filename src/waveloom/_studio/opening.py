@@ -10,11 +10,12 @@ from typing import NamedTuple
 
 from .._errors import BadInput, listing, within
 from .._formats import READERS, image, read_source
+from .._formats.files import NO_SUCH_FILE
 from .._formats.folder import SOLID_SUFFIXES
 from .._model.tiles import Sample
 from .._recipe.reading import document_of, read_recipe
 from .limits import MAX_BODY_BYTES, MAX_FILES
-from .projects import Document, Workspace, workspace_of
+from .projects import Document, Workspace, diverted_warnings, workspace_of
 
 _NAMING_OTHERS = (".ldtk", ".tmx", ".tmj", ".tsx", ".tsj", ".xml")  # the first kind that is there is the source
 _GENERAL = (".xml", ".json", ".txt", ".csv", ".tsv")  # which a folder may hold for any other purpose
@@ -115,9 +116,12 @@ def _checked(sources: Sequence[str], workspace: Workspace) -> object:
     read = None
     for name in sources:
         try:
-            with workspace.confined():
+            with workspace.confined(), diverted_warnings(workspace):  # the model gives them
                 read = read_source(workspace.root / name)
         except BadInput as error:
+            if str(error).endswith(NO_SUCH_FILE):
+                cause = str(error).removesuffix(NO_SUCH_FILE)
+                raise BadInput(f"{cause}it is not among these files. Open a folder that holds them all.") from None
             if error._with_flags == str(error):
                 raise
     return read

@@ -33,7 +33,7 @@ def _of_rules(rules: Rules) -> Record:
     return looks_of(rules.tiles, rules.stagger) | {
         **{key: getattr(rules, key) for key in ("n", "dimensions", "learnt", "sides", "symmetry")},
         "look": uuid.uuid4().hex,  # tells the page that these rules are not those whose bodies it has
-        "patterns": len(rules.patterns),
+        "patterns": len(rules.own.patterns),
         "solid": has_solids(rules.tiles),
         "staggered": bool(rules.stagger),
         # An editor draws more than the cells: objects, auto-layers and art that overhangs.

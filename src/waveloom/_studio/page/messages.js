@@ -40,7 +40,12 @@ watch(["problem"], () => trouble() && unfold(trouble().path));
 watch(["problem", "notice"], ({ problem, notice }) => {
   $("problem").hidden = !(notice ?? problem);
   render($("problem"), notice ? [closer("notice"), worded(notice)] : problem && worded(problem, remedies(state)));
+});
+
+// Until a project has a map, what is left in the view is another project's.
+watch(["problem", "size"], ({ problem, size }) => {
   $("view").classList.toggle("stale", Boolean(problem));
+  $("view").classList.toggle("unmapped", !size);
 });
 
 watch(["news"], ({ news }) => {
