@@ -8,6 +8,7 @@ from pathlib import Path
 import httpx
 import pytest
 from conftest import ROOM
+from glb_files import Glb
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from test_server import files
@@ -56,6 +57,11 @@ def test_other_programs_files_are_taken_for_neither_sample_nor_recipe(picture):
 def test_opening_files_leaves_their_warnings_to_the_page(picture, caplog):
     own = {"a.tmx": tmx(layer(), '<objectgroup name="Things"><object id="1"/></objectgroup>'), "land.png": picture}
     assert (dropped(files(**own), {}).main, caplog.messages) == ("a.tmx", [])
+
+
+def test_meshes_are_listed_so_that_the_page_can_give_them_sockets():
+    meshes = files(**{"kit/a.glb": bytes(Glb()), "kit/b.glb": bytes(Glb())})
+    assert dropped(meshes, {}).recipe == {"source": ["kit"], "tiles": {"a": {}, "b": {}}}
 
 
 def test_a_coarse_recipe_is_not_the_main_one():

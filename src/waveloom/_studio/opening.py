@@ -12,7 +12,9 @@ from .._errors import BadInput, listing, within
 from .._formats import READERS, image, read_source
 from .._formats.files import NO_SUCH_FILE
 from .._formats.folder import SOLID_SUFFIXES
+from .._model.solids import Mesh
 from .._model.tiles import Sample
+from .._model.tileset import TileSet
 from .._recipe.reading import document_of, read_recipe
 from .limits import MAX_BODY_BYTES, MAX_FILES
 from .projects import Document, Workspace, diverted_warnings, workspace_of
@@ -45,9 +47,16 @@ def dropped(files: Mapping[str, str], kept: Mapping[str, str]) -> Dropped:
             recipe = document_of(read_recipe(workspace.root / main), workspace.root)
         return Dropped(recipe, {name: content for name, content in files.items() if name != main}, main)
     sources, skipped = _sources_among(names, workspace)
-    if isinstance(_checked(sources, workspace), Sample):
-        return Dropped({"source": sources, "model": "auto"}, files, sources[0], skipped)
-    return Dropped({"source": sources}, files, sources[0], skipped)
+    return Dropped({"source": sources} | _first_keys(_checked(sources, workspace)), files, sources[0], skipped)
+
+
+def _first_keys(source: object) -> Document:
+    """Meshes give no model until they have sockets, so the recipe lists them for the page's forms."""
+    if isinstance(source, Sample):
+        return {"model": "auto"}
+    if isinstance(source, TileSet) and any(isinstance(tile.source, Mesh) for tile in source.tiles):
+        return {"tiles": {tile.name: {} for tile in source.tiles}}
+    return {}
 
 
 def _suffix(name: str) -> str:
