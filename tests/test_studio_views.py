@@ -126,13 +126,12 @@ def test_a_world_leaves_out_only_what_it_must_and_survives_a_failure(ui, write):
     expect(ui.status).to_contain_text("9×8")
     before = ui.names()
     ui.page.route("**/studio/region", lambda route: route.fulfill(json=route.fetch().json() | {"kept": 0.25}))
-    ui.page.route(
-        "**/studio/region", lambda route: route.fulfill(json={"message": "No luck."}, headers=REFUSED), times=1
-    )
+    failure = {"message": "No luck with constraint 1."}  # the first that the world keeps
+    ui.page.route("**/studio/region", lambda route: route.fulfill(json=failure, headers=REFUSED), times=1)
     ui.show("World")
     expect(ui.page.locator("#view")).to_contain_text("Only max_count of constraint 2 (rooms)")
     ui.press("Leave them out of the world")
-    expect(ui.page.get_by_role("alert")).to_contain_text("No luck.")
+    expect(ui.page.get_by_role("alert")).to_contain_text("No luck with constraint 2.")
     with ui.page.expect_request("**/studio/region"):
         ui.press("Try again")
     expect(ui.page.get_by_role("alert")).to_be_hidden()

@@ -57,12 +57,15 @@ def region_of(world: World, region: Sequence[int], pulse: Pulse) -> Result:
 
 
 def endless(job: Opened) -> Record:
-    """The `recipe` less what needs edges, with a sentence for each thing that is `left_out`."""
+    """The `recipe` less what needs edges, with a sentence for each thing that is `left_out`.
+
+    `numbers` are those that its constraints had before.
+    """
     recipe, given = job.model._recipe, job.project.recipe
     chunks = chunks_for(job.model._rules, (), None, height_of(job.model))
     kept: Document = {key: value for key, value in given.items() if key not in _DRAWING}
     kept |= {"constraints": [], "preferences": []}
-    left_out = []
+    left_out, numbers = [], []
     if recipe.drawn is not None or recipe.mask is not None:
         left_out.append("Locked, drawn and masked cells. They need a map with edges.")
     for number, (rule, table) in enumerate(zip(recipe.constraints, given.get("constraints", ()), strict=True), 1):
@@ -73,13 +76,15 @@ def endless(job: Opened) -> Record:
             part = f"Only {listing(keys)} of constraint" if keys else "Constraint"
             left_out.append(f"{part} {number} ({table['kind']}). {with_keys(cause)}")
             table = weaker
-        kept["constraints"] += [table] if table else []
+        if table:
+            kept["constraints"].append(table)
+            numbers.append(number)
     for number, (one, table) in enumerate(zip(recipe.preferences, given.get("preferences", ()), strict=True), 1):
         if cause := why_it_needs_edges(one, chunks):
             left_out.append(f"Preference {number}. {cause}")
         else:
             kept["preferences"].append(table)
-    return {"recipe": kept, "left_out": left_out, "most_cells": MAX_WORLD_CELLS}
+    return {"recipe": kept, "left_out": left_out, "numbers": numbers, "most_cells": MAX_WORLD_CELLS}
 
 
 def _weaker(rule: Rule, table: Document, chunks: Chunks) -> Iterator[Document]:

@@ -95,7 +95,9 @@ async function fetchSquare(own, region, signal) {
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     const lost = error instanceof Stopped && own === world ? inSight() : [region];
-    for (const block of lost) own.failures.set(String(block), error.message);
+    const asInPanel = (text, number) => `constraint ${own.numbers[number - 1] ?? number}`;
+    const message = error.message.replace(/constraint (\d+)/g, asInPanel);
+    for (const block of lost) own.failures.set(String(block), message);
   }
   if (own === world) showTrouble();
 }
@@ -159,9 +161,9 @@ function showLeftOut(sentences, accept) {
   fill(leftOut, sentences.length > 0 && card);
 }
 
-function begin(model, order, { left_out, most_cells }) {
+function begin(model, order, { left_out, numbers, most_cells }) {
   const [squares, failures] = [new Map(), new Map()];
-  world = { model, order, squares, failures, mostCells: most_cells, layer: 0, kept: 0, isFetching: false };
+  world = { model, order, numbers, squares, failures, mostCells: most_cells, layer: 0, kept: 0, isFetching: false };
   accepted = String(left_out);
   if (String(model.lattice.outline) !== String(viewport.lattice.outline)) {
     Object.assign(viewport, { zoom: model.lattice === SQUARES ? 8 : 24, centre: model.lattice.centre([0, 0]) });
