@@ -218,3 +218,39 @@ def test_where_lines_never_end_the_only_connected_map_is_found():
     rule = {"kind": "connected", "tiles": "."}
     names = waveloom.generate(ring, symmetry=8, size=(32, 32), constraints=[rule], seed=1).names
     assert holds(rule, by_position(names), (32, 32), False)
+
+
+@pytest.mark.parametrize("model", ["overlapping", "adjacent"])
+def test_a_reroll_that_cuts_a_prefab_can_make_it_whole_again(model):
+    prefab = grid_of("#######", "#.....#", "#.#K#.#", "#..#..#", "#######")
+    rules = [{"kind": "prefab", "map": prefab, "min": 1, "max": 1}]
+    loaded = waveloom.load(ROOMS, symmetry=8, model=model, size=(12, 10), constraints=rules)
+    names, random = waveloom.generate(loaded, seed=1).names, np.random.default_rng(1)
+    for seed in range(25):
+        holes = random.random(names.shape) < 0.3 if seed % 2 else np.indices(names.shape)[seed // 2 % 2] % 5 < 2
+        again = waveloom.generate(loaded, drawn=np.where(holes, "?", names), seed=seed).names
+        assert len(list(copies(again, prefab, False))) == 1
+
+
+@pytest.mark.parametrize("overlapping", [False, True])
+def test_holes_in_a_map_with_prefabs_can_always_be_filled(overlapping):
+    filled = 0
+    for seed in range(60):
+        random = np.random.default_rng(seed)
+        sample, prefab = random.choice(list("aab"), (4, 4)), random.choice(list("aabb?"), random.integers(1, 5, 2))
+        sample.flat[:2], prefab.flat[0], turn = ("a", "b"), "a", bool(seed % 2)
+        rule = {"kind": "prefab", "map": prefab, "min": 1, "max": 2, "turn": turn}
+        keys = {"n": 2} if overlapping else {"model": "adjacent"}
+        model = waveloom.load(sample, periodic_input=False, size=(7, 6), constraints=[rule], **keys)
+        try:
+            names = waveloom.generate(model, seed=seed).names
+        except (waveloom.Impossible, waveloom.GaveUp):
+            continue
+        holes = random.random(names.shape) < 0.5
+        again = waveloom.generate(model, drawn=np.where(holes, "?", names), seed=seed).names
+        found, known = list(copies(again, prefab, turn)), {shown for _, shown in pieces(sample, overlapping)}
+        assert 1 <= len(found) <= 2
+        for cells, shown in pieces(again, overlapping):
+            assert shown in known or cells <= set().union(*found) or not any(holes[cell] for cell in cells)
+        filled += 1
+    assert filled >= 20

@@ -34,16 +34,15 @@ class Prefab(Rule):
 
     def lower(self, out: Lowering) -> None:
         """A waived one still has its shapes, which say where its fragments may lie."""
-        is_counted = not out.is_waived and (self.min > 0 or self.max is not None)
-        first = out.extend("shapes", [self._lower_shape(out, shape, is_counted) for shape in self._shapes])
-        if is_counted:
+        first = out.extend("shapes", [self._lower_shape(out, shape) for shape in self._shapes])
+        if not out.is_waived:
             out.add(abi.Prefab(first_shape=first, shapes=len(self._shapes), least=self.min, most=limit(self.max)))
 
-    def _lower_shape(self, out: Lowering, shape: Shape, is_counted: bool) -> abi.Shape:
+    def _lower_shape(self, out: Lowering, shape: Shape) -> abi.Shape:
         numbers = np.arange(len(out.rules.tiles) + 1)
         parts = [
             abi.Part(view=out.view(numbers == shape.grid[at[::-1]]), **dict(zip("xyz", at, strict=False)))
-            for at in positions((shape.grid != HOLE) & is_counted)
+            for at in positions(shape.grid != HOLE)
         ]
         fragments = [
             abi.Fragment(pattern=pattern, **dict(zip("xyz", at, strict=False))) for pattern, at in shape.fragments

@@ -1,9 +1,10 @@
 """The patterns that each cell begins with."""
 
 from .._abi.job import FREE
-from .._abi.recipe import NEVER, Pin, Shape, X, Y
+from .._abi.recipe import NEVER, Pin, X, Y
 from .._abi.structs import I32, U8, Array, Ref, Struct, Table
-from .board import Board, has_room_for, is_free, is_in_box, is_in_scope, is_inside, list_window, middle_site
+from .board import Board, is_free, is_in_box, is_in_scope, is_inside, list_window, middle_site
+from .fragments import admit_fragments
 from .grid import (
     coordinate,
     heading,
@@ -11,8 +12,6 @@ from .grid import (
     length_of,
     moved_to,
     opposite,
-    place_at,
-    position,
     vertical_axis,
 )
 from .primitives import Arena, allocate
@@ -63,7 +62,7 @@ def prepare_start(start: Start) -> None:
         start.wave.starts[cell] = start.usable
     if count_patterns(start.usable) < len(recipe.shown):
         _admit_placed_tiles(start)
-    _fit_fragments(start)
+    admit_fragments(board, start.wave.starts, start.row)
     _fit_heights(start)
     _fit_edges(start)
     _fit_links(start)
@@ -162,36 +161,6 @@ def _admit_placed_tiles(start: Start) -> None:
             add_pattern(starts[cell], start.pattern_of[tile])
 
 
-def _fit_fragments(start: Start) -> None:
-    """Each may lie only where all of its shape can, so that neither an edge nor a drawn part cuts the shape."""
-    board, recipe, starts = start.board, start.board.recipe, start.wave.starts
-    if not len(recipe.fragments):
-        return
-    start.row[:] = ~0
-    for fragment in recipe.fragments:
-        remove_pattern(start.row, fragment.pattern)
-    for cell in range(len(starts)):
-        keep_patterns(starts[cell], start.row)
-    for shape in recipe.shapes:
-        for corner in range(board.sites.size):
-            x, y, z = position(board.sites, corner)
-            if has_room_for(board, shape, x, y, z) and _is_undrawn(board, shape, x, y, z):
-                for fragment in recipe.fragments[shape.first_fragment :][: shape.fragments]:
-                    cell = place_at(board.cells, x + fragment.x, y + fragment.y, z + fragment.z)
-                    if cell != board.cells.size:
-                        add_pattern(starts[cell], fragment.pattern)
-
-
-def _is_undrawn(board: Board, shape: Shape, x: int, y: int, z: int) -> bool:
-    for up in range(z, z + shape.box.depth if len(board.job.drawn) else z):
-        for down in range(y, y + shape.box.height):
-            for across in range(x, x + shape.box.width):
-                site = place_at(board.sites, across, down, up)
-                if site == board.sites.size or not is_free(board, site):
-                    return False
-    return True
-
-
 def heights_at(board: Board, level: int) -> Array[I32]:
     """The biases of a side view, for one row or layer of cells."""
     recipe, levels = board.recipe, length_of(board.cells, vertical_axis(board.cells))
@@ -256,6 +225,18 @@ def _binding_tile(start: Start, site: int) -> int:
     return FREE if start.pattern_of[tile] == NO_PATTERN else tile
 
 
+def _support_of_tile(start: Start, tile: int, direction: int) -> Array[int]:
+    """Of single tiles. A drawn one may also be part of a prefab."""
+    recipe = start.board.recipe
+    start.row[:] = support_of_pattern(start.propagator, start.pattern_of[tile])[direction]
+    for fragment in recipe.fragments:
+        if recipe.shown[fragment.pattern, 0] == tile:
+            support = support_of_pattern(start.propagator, fragment.pattern)[direction]
+            for word in range(len(support)):
+                start.row[word] |= support[word]
+    return start.row
+
+
 def _fit_drawing(start: Start) -> None:
     board, starts = start.board, start.wave.starts
     for cell in range(len(starts)):
@@ -271,8 +252,7 @@ def _fit_drawing(start: Start) -> None:
             for direction in range(board.sites.directions):
                 tile = _binding_tile(start, board.neighbours[cell, direction])
                 if tile != FREE:
-                    supports = support_of_pattern(start.propagator, start.pattern_of[tile])
-                    keep_patterns(starts[cell], supports[opposite(direction)])
+                    keep_patterns(starts[cell], _support_of_tile(start, tile, opposite(direction)))
     for index in range(len(board.recipe.links)):
         if board.recipe.links[index].mirrors:
             _fit_images_of_drawing(start, index)

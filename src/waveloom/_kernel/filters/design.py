@@ -12,7 +12,7 @@ from .player import Player
 ANYTHING = 0  # in place of a state, in a demand that only names a site
 MOST_DEMANDS = 64  # beyond those for a prefab's parts
 _TRIES = 64  # to find a site that can be swapped
-_PRIME = 2_654_435_761  # above any number of sites, so that its multiples reach them all
+PRIME = 2_654_435_761  # above any number of sites, so that its multiples reach them all
 
 
 class Demand(Struct):
@@ -78,7 +78,7 @@ def pick_swappable(design: Design, sites: Array[U32], view: int, state: int) -> 
 def demand_change(design: Design, view: int, state: int) -> None:
     """Asks to put one more site in a state: any of those that have the other, but did not from the start."""
     views, sites, other = design.views, design.board.sites.size, OUT if state == IN else IN
-    site, stride = below(design.random, sites), _PRIME % sites
+    site, stride = below(design.random, sites), PRIME % sites
     for _ in range(sites):
         site += stride if site + stride < sites else stride - sites
         if views.states[view, site] == other and could_be(views, view, site, state):
