@@ -17,6 +17,7 @@ from .wave import NO_CELL, enqueue
 # Propagation reaches further while there is more than one conflict for this many decided cells, and back when not.
 _CONFLICT_PRICE = 200
 _CONFLICTS_ON_TRUST = 5
+_CHEAP_REACH = 32  # beyond it a cell costs in proportion, so it counts as several
 _NEAR, _NEAR_WITH_CONSTRAINTS, _MOST_DOUBLINGS = 256, 32, 8  # filters need a full reach at once, but not far
 _STREAK_ALLOWED = 64  # reopenings without a record, for each unit of patience
 _STREAK_IN_A_MEND = 3
@@ -41,7 +42,7 @@ def reset_record(search: Search) -> None:
 def note_progress(search: Search) -> None:
     recovery, undecided = search.recovery, search.ranking.undecided
     if undecided < recovery.fewest_undecided:
-        recovery.credit += recovery.fewest_undecided - undecided
+        recovery.credit += (recovery.fewest_undecided - undecided) * max(1, recovery.reach // _CHEAP_REACH)
         recovery.fewest_undecided = undecided
         recovery.backtracks = recovery.streak = 0
         if recovery.reach > recovery.least_reach and recovery.credit > _CONFLICTS_ON_TRUST * _CONFLICT_PRICE:
