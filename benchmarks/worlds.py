@@ -10,18 +10,18 @@ from statistics import median
 
 import waveloom
 
-RUNS = 3
+SEEDS = range(1, 6)
 
 
-def timed(work):
+def timed(work, *words, **keys):
     began = time.perf_counter()
-    work()
+    work(*words, **keys)
     return time.perf_counter() - began
 
 
-def world_seconds(model, side, workers):
+def world_seconds(model, side, seed, workers):
     def work():
-        with waveloom.World(model, seed=1, workers=workers) as world:
+        with waveloom.World(model, seed=seed, workers=workers) as world:
             world.region((0, 0, side, side))
 
     return timed(work)
@@ -48,10 +48,10 @@ def main():
         print(f"{source}: peak memory {small:.0f} MB at 2048, {large:.0f} MB at 8192: {large / small:.2f} times")
     for source in given.sources:
         model, side, runs = waveloom.load(source), given.side, []
-        world_seconds(model, 8, 1)
-        for _ in range(RUNS):
-            finite = timed(lambda model=model, side=side: waveloom.generate(model, size=(side, side), seed=1))
-            runs.append((finite, world_seconds(model, side, 1), world_seconds(model, side, 2)))
+        world_seconds(model, 8, seed=0, workers=1)
+        for seed in SEEDS:
+            finite = timed(waveloom.generate, model, size=(side, side), seed=seed)
+            runs.append((finite, *(world_seconds(model, side, seed, workers) for workers in (1, 2))))
         cost, gain = median(one / finite for finite, one, _ in runs), median(one / two for _, one, two in runs)
         print(f"{source}: {cost:.1f} times a finite map for each cell; two workers are {gain:.2f} times as fast")
 

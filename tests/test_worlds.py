@@ -15,6 +15,7 @@ from waveloom._api.level import plan_of
 from waveloom._api.model import configured
 from waveloom._grid import Box
 from waveloom._world import block
+from waveloom._world.background import find_backgrounds
 from waveloom._world.chunks import Chunks, turn
 
 ROWS = ["##########", "#....#####", "#.$.......", "#....##.##", "##.####.##", "##.#.....#", "...#..$..#", "##.......#"]
@@ -87,6 +88,15 @@ def test_a_block_that_fails_whole_is_rewritten_in_patches(cave, monkeypatch):
         assert world.kept == 0
     assert waveloom.check(cave, result.grid) == []
     assert sealed(result.names != "#") == 0
+
+
+def test_a_background_that_no_block_fits_is_passed_over(free):
+    plan = plan_of(configured(free, {"constraints": [{"kind": "spacing", "tiles": "$", "distance": 3}]}), 1)
+    first, *spares = find_backgrounds(plan)
+    assert len({background.tobytes() for background in (first, *spares)}) == 3
+    crowded = np.full_like(first, [tile.name for tile in free.tiles].index("$"))
+    assert block.easiest_start(plan, [crowded, first])[1] is first
+    assert block.easiest_start(plan, [crowded, crowded.copy()])[1] is crowded
 
 
 def sealed(floor):

@@ -11,8 +11,8 @@ from .._errors import BadInput, within
 from .._grid import Box, Grid
 from .._model.tiles import TileGrid
 from .._solve.problem import check_size
-from .._world.background import find_background
-from .._world.block import with_best_order
+from .._world.background import find_backgrounds
+from .._world.block import easiest_start
 from .._world.hierarchy import extended
 from .._world.plan import Plan, chunks_for, refuse_rules_with_edges
 from .._world.schedule import Schedule
@@ -43,8 +43,8 @@ class Level:
         elif coarse is not None:
             cells = functools.partial(extended, coarse.grid)
         with self._explaining():
-            background = find_background(plan)
-        self.schedule = Schedule(with_best_order(plan, background), background, cells, workers)
+            plan, background = easiest_start(plan, find_backgrounds(plan))
+        self.schedule = Schedule(plan, background, cells, workers)
 
     def cells(self, boxes: Iterable[Box]) -> Iterator[tuple[Box, TileGrid]]:
         with self._explaining():

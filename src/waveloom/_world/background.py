@@ -21,18 +21,29 @@ from .stuck import Stuck
 _BUDGET = 0.05  # for each try
 _PROBE_BUDGET = 0.002
 _TRIES = 4  # of the best size, and of each other
+_SPARES = 2  # tries for more backgrounds, once one is found
 
 
-def find_background(plan: Plan) -> TileGrid:
+def find_backgrounds(plan: Plan) -> Iterator[TileGrid]:
+    """At least one. The others are of its size, and are looked for only when they are asked for."""
     best = tuple(
         length // 2 if endless else length
         for length, endless in zip(plan.chunks.shape, plan.chunks.endless, strict=True)
     )
     for number, shape in enumerate(itertools.chain([best] * _TRIES, _other_shapes(plan, best))):
-        search = _torus(plan, shape, number)
-        if search.status == "solved" and _holds_when_repeated(plan, grid := search.tiles()[tuple(map(slice, shape))]):
-            return grid
+        if (first := _background(plan, shape, number)) is not None:
+            yield first
+            spares = (_background(plan, shape, number + 1 + spare) for spare in range(_SPARES))
+            yield from (spare for spare in spares if spare is not None)
+            return
     raise _why_not(plan, best)
+
+
+def _background(plan: Plan, shape: tuple[int, ...], number: int) -> TileGrid | None:
+    search = _torus(plan, shape, number)
+    if search.status == "solved" and _holds_when_repeated(plan, grid := search.tiles()[tuple(map(slice, shape))]):
+        return grid
+    return None
 
 
 def _torus(plan: Plan, shape: tuple[int, ...], number: int) -> Search:

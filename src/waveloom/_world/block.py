@@ -1,6 +1,7 @@
 """Rewrites one block of a world, so that every rule that held before holds after."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -22,6 +23,7 @@ from .stuck import Stuck
 
 _FIRST_BUDGET = 1 / 16  # a block that needs more is cheaper to rewrite in patches
 _LAST_TRIES = 2
+_TRIALS = 3
 _UNCHANGED = 0.9  # of its cells, and a block that was rewritten in patches counts as having kept its background
 
 
@@ -53,21 +55,36 @@ def make_block(plan: Plan, background: TileGrid, index: Index, coarse: TileGrid 
     raise Stuck.of(search, replace(why, message=f"{message}\n{why.message}"))
 
 
-def with_best_order(plan: Plan, background: TileGrid) -> Plan:
-    """A map learns once that scanline order suits it better. Each block would pay for that again, so one is tried."""
+def easiest_start(plan: Plan, backgrounds: Iterable[TileGrid]) -> tuple[Plan, TileGrid]:
+    """Chooses an order and a background by trial, since every block would pay again for a poor one.
 
-    def trial(order: str) -> Search:
-        index, bare = (0,) * background.ndim, replace(plan, strategy=plan.strategy._replace(order=order)).unseen()
-        problem = _problem(bare, index, repeated(background, plan.chunks.framed(index)), None, Box(index, index))
-        search = bare.search(problem, derived(plan.seed, "trial"), _FIRST_BUDGET)
+    A wrapping map of cliffs, for example, can climb for ever, and a block is then hard to fit to its frame.
+    """
+    orders = ("auto", "scanline") if plan.strategy.order == "auto" else (plan.strategy.order,)
+    starts = []
+    for background in backgrounds:
+        for order in orders:
+            ordered = replace(plan, strategy=plan.strategy._replace(order=order))
+            trouble = _trouble(ordered.unseen(), background)
+            if trouble == 0:
+                return ordered, background
+            starts.append((trouble, ordered, background))
+    return min(starts, key=lambda start: start[0])[1:]
+
+
+def _trouble(plan: Plan, background: TileGrid) -> float:
+    """The work of the first trial block that needs a restart, or 0 if none does."""
+    index = (0,) * background.ndim
+    problem = _problem(plan, index, repeated(background, plan.chunks.framed(index)), None, Box(index, index))
+    for number in range(_TRIALS):
+        search = plan.search(problem, derived(plan.seed, "trial", number), _FIRST_BUDGET)
         search.timeout = None
         search.advance()
-        return search
-
-    if plan.strategy.order != "auto" or not (usual := trial("auto")).report.restarts:
-        return plan
-    better = (other := trial("scanline")).status == "solved" and other.report.work < usual.report.work
-    return replace(plan, strategy=plan.strategy._replace(order="scanline")) if better else plan
+        if search.status != "solved":
+            return math.inf
+        if search.report.restarts:
+            return search.report.work
+    return 0
 
 
 def _searches(plan: Plan, index: Index, old: TileGrid, coarse: TileGrid | None) -> Iterator[tuple[Search, bool]]:
