@@ -14,6 +14,7 @@ from .best import keep_as_best, note_change, restore_best
 from .board import sites_shown_by
 from .choice import list_natural_shares
 from .filters import judge
+from .filters.connection import has_island
 from .filters.counts import counts_hold
 from .history import backtrack, forget, return_to
 from .mix import derive_wanted, recount, want
@@ -248,7 +249,7 @@ def _gain(search: Search, cells: Array[U32]) -> float:
 def _keep_patch_if_better(search: Search) -> None:
     patching = search.patching
     cells = search.wave.trail_cells[: patching.cells]
-    if _gain(search, cells) >= -_slack(search) and counts_hold(search.design):
+    if _gain(search, cells) >= -_slack(search) and counts_hold(search.design) and not has_island(search.design, cells):
         for cell in cells:
             note_change(search, cell)
         patching.cells = 0

@@ -1,6 +1,8 @@
 """One region, perhaps without loops."""
 
 from ..._abi.recipe import UNLIMITED, Connection
+from ..._abi.structs import U32, Array
+from ..board import sites_shown_by
 from ..grid import opposite
 from ..random import below, one_in
 from ..steering import MILD, add_aim
@@ -16,6 +18,7 @@ from .flood import (
     keep_within,
     list_pockets,
     reached,
+    spread_from,
     wall_up,
     widen,
 )
@@ -102,6 +105,23 @@ def _seal(design: Design, pocket: int) -> int:
         if is_beyond and not restrict(views, view, site, OUT):
             return site
     return NO_SITE
+
+
+def has_island(design: Design, cells: Array[U32]) -> bool:
+    """Whether a small region apart from the rest lies in some cells of a finished map.
+
+    Pruning misses one that a patch makes in empty land, since no link is lost there.
+    """
+    flood = design.flood
+    for rule in design.recipe.connections:
+        keep_within(flood, rule.view, rule.has_doors, only_certain=True)
+        since, enough = flood.number, min(len(cells), design.views.tallies[rule.view, IN])
+        for cell in cells:
+            for site in sites_shown_by(design.board, cell):
+                is_new = is_in(design.views, rule.view, site) and flood.marks[site] <= since
+                if is_new and spread_from(flood, site, enough, since) < enough:
+                    return True
+    return False
 
 
 def judge_connection(design: Design, index: int, finished: bool) -> int:
