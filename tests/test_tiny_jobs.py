@@ -16,6 +16,18 @@ def test_every_combination_agrees_with_brute_force():
     assert not any(status == "gave_up" for _, status in outcomes)
 
 
+def test_a_mirror_under_a_mask_is_no_proof_but_another_clash_is():
+    model = waveloom.load(np.array([list("ab"), list("bb")]), n=2, symmetry=1, periodic_input=False)
+    keys, mirror = {"size": (2, 2), "mask": np.array([[False, False], [True, True]])}, {"kind": "mirror"}
+    symmetric = waveloom.generate(model, **keys).names
+    assert waveloom.check(model, symmetric, constraints=[mirror], mask=keys["mask"]) == []
+    with pytest.raises(waveloom.GaveUp, match="the mirror holds under its edge"):
+        waveloom.generate(model, constraints=[mirror], **keys)
+    with pytest.raises(waveloom.Impossible) as failure:
+        waveloom.generate(model, constraints=[mirror, {"kind": "count", "tiles": "a", "min": 9}], **keys)
+    assert failure.value.constraints == (1,)
+
+
 def test_a_mask_makes_a_border_across_the_seam_of_wrapping_hexagons():
     assert judge(25634, KINDS[:12]) == "impossible"
 

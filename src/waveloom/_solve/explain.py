@@ -105,7 +105,9 @@ def _headline(search: Search) -> str:
 
 def _advice(search: Search, lead: str = "Try") -> str:
     problem, rules, remedies = search.problem, search.problem.rules, []
-    if search.status == "gave_up":
+    if search.ran_out_of == "choices":
+        remedies += ["no --mask (the mirror holds under its edge too)"]
+    elif search.status == "gave_up":
         more = {"time": "a longer --timeout", "budget": "a larger --budget", "memory": "--recovery auto"}
         remedies += [more[search.ran_out_of]] + ["another --seed"] * bool(search.report.conflicts)
     remedies += ["a larger --blend"] * bool(problem.zoning)

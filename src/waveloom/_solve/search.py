@@ -3,6 +3,7 @@
 import ctypes
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, Literal
 
 import numpy as np
@@ -12,6 +13,7 @@ from .._abi import job as abi
 from .._abi.recipe import words_for
 from .._abi.structs import size_of
 from .._constraints.custom import Constraint
+from .._constraints.placing import Mirror
 from .._errors import BadInput
 from .._model.rules import Flags
 from .._model.tiles import TileGrid
@@ -72,7 +74,7 @@ class Search:
     ) -> None:
         self.problem, self.strategy, self.timeout = problem, strategy, timeout
         self.status: Status = "running"
-        self.ran_out_of = ""  # "time", "budget" or "memory", once it has given up
+        self.ran_out_of = ""  # "time", "budget", "memory" or "choices", once it has given up
         self.seconds = 0.0
         problem.check_fit()
         # The kernel points into all three.
@@ -147,6 +149,18 @@ class Search:
     def _note(self, outcome: int) -> None:
         assert outcome >= 0, f"the kernel refused what Waveloom compiled, with {outcome}"
         self.status, self.ran_out_of = _ENDINGS.get(outcome, ("running", ""))
+        if self.status == "impossible" and not self._is_proof():
+            self.status, self.ran_out_of = "gave_up", "choices"
+
+    def _is_proof(self) -> bool:
+        """The kernel mirrors whole windows, even where a mask cuts them, which asks more than the rule does."""
+        problem = self.problem
+        if not problem.mirror_axes or problem.rules.n == 1 or problem.inside.all():
+            return True
+        unmirrored = replace(problem, waived=problem.waived | {number for number, _ in problem.each(Mirror)})
+        trial = Search(unmirrored, self.strategy.first_pass(), 0, self.timeout, work_allowed=self.report.work + _SLICE)
+        trial.advance()
+        return trial.status == "impossible"
 
     def _allocate(self, needed: int) -> NDArray[np.uint8]:
         self._note(min(needed, 0))
