@@ -23,7 +23,7 @@ from .stuck import Stuck
 
 _FIRST_BUDGET = 1 / 16  # a block that needs more is cheaper to rewrite in patches
 _LAST_TRIES = 2
-_TRIALS = 3
+_TRIALS = 3  # one alone often passes a poor order by luck
 _UNCHANGED = 0.9  # of its cells, and a block that was rewritten in patches counts as having kept its background
 
 
@@ -56,10 +56,7 @@ def make_block(plan: Plan, background: TileGrid, index: Index, coarse: TileGrid 
 
 
 def easiest_start(plan: Plan, backgrounds: Iterable[TileGrid]) -> tuple[Plan, TileGrid]:
-    """Chooses an order and a background by trial, since every block would pay again for a poor one.
-
-    A wrapping map of cliffs, for example, can climb for ever, and a block is then hard to fit to its frame.
-    """
+    """Chooses an order and a background by trial, since every block would pay again for a poor one."""
     orders = ("auto", "scanline") if plan.strategy.order == "auto" else (plan.strategy.order,)
     starts = []
     for background in backgrounds:
